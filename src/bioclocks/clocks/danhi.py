@@ -1,0 +1,199 @@
+"""DAnHI (Yoo et al. 2024): for each sex, one logistic model for each age from 26 to 75."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from bioclocks.clocks.danhi_fit import fit_model_age
+from bioclocks.clocks.inputs import Input, People, Stored, matrix
+from bioclocks.clocks.model import Model, Provenance
+from bioclocks.errors import BioclocksError
+from bioclocks.stats.arrays import Matrix, Vector
+from bioclocks.stats.estimates import Estimates
+from bioclocks.stats.logistic import BLOCK_ROWS, expit
+from bioclocks.stats.newton import unstandardise
+
+SOURCE = "Yoo J, Hur J, Yoo J, Jurivich D, Lee KJ. GeroScience 2024;46:3387-3403"
+MARKERS = [
+    *("bmi", "waist", "sbp", "dbp", "fasting_glucose", "hdl", "ldl", "triglycerides"),
+    *("hemoglobin", "ast", "alt", "ggt", "creatinine"),
+]
+PAPER_AGES = (26, 75)
+MIN_PEOPLE_EACH_SIDE = 10
+
+
+def danhi(delta: Matrix, model_ages: Vector) -> Vector:
+    """Mean over the models of n * delta_n (equation 2)."""
+    return delta @ model_ages / len(model_ages)
+
+
+class Logistic(Stored):
+    """The intercept, then one coefficient for each input."""
+
+    age: int
+    cutoff: float = Field(ge=0, le=1)
+    coefficients: list[float]
+    se: list[float]
+
+
+class Ensemble(Stored):
+    """One sex's models. `high_risk_from` is the median of the positive scores in training."""
+
+    high_risk_from: float
+    models: list[Logistic] = Field(min_length=1)
+
+    def scores(self, x: Matrix) -> Vector:
+        ages = np.array([model.age for model in self.models], dtype=float)
+        return np.concatenate([danhi(delta, ages) for delta in self.deltas(x)])
+
+    def deltas(self, x: Matrix) -> Iterable[Matrix]:
+        """P_n - C_n, in blocks of rows."""
+        coefficients = np.array([model.coefficients for model in self.models]).T
+        cutoffs = np.array([model.cutoff for model in self.models])
+        for first in range(0, max(len(x), 1), BLOCK_ROWS // 4):
+            yield expit(x[first : first + BLOCK_ROWS // 4] @ coefficients[1:] + coefficients[0]) - cutoffs
+
+
+class Danhi(Model):
+    form: Literal["danhi"] = "danhi"
+    model_ages: tuple[int, int]
+    ensembles: dict[Literal["male", "female"], Ensemble] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        first, last = self.model_ages
+        for ensemble in self.ensembles.values():
+            ages = [model.age for model in ensemble.models]
+            if len(ages) != last - first + 1 or ages != list(range(first, last + 1)):
+                raise ValueError("there is not one model for each model age.")
+            if {len(terms) for m in ensemble.models for terms in (m.coefficients, m.se)} != {
+                len(self.inputs) + 1
+            }:
+                raise ValueError("the coefficients are not those of the listed markers.")
+        return self
+
+    @property
+    def sexes(self) -> list[str]:
+        return list(self.ensembles)
+
+    def difference(self, x: Matrix, age: Vector, male: Vector) -> Vector:
+        diff = np.full(len(x), np.nan)
+        for sex, ensemble in self.ensembles.items():
+            rows = male == (sex == "male")
+            diff[rows] = ensemble.scores(x[rows])
+        return diff
+
+    def extras(self, x: Matrix, diff: Vector, male: Vector) -> dict[str, Vector]:
+        """The risk group: 0 for low, 1 for medium and 2 for high."""
+        high = np.full(len(x), np.nan)
+        for sex, ensemble in self.ensembles.items():
+            high[male == (sex == "male")] = ensemble.high_risk_from
+        return {"risk_group": (diff > 0) * (1.0 + (diff >= high))}
+
+
+def check_model_ages(ages_by_sex: Mapping[str, Vector], model_ages: Sequence[int]) -> None:
+    """Every model needs people on both sides of its age."""
+    for sex, age in ages_by_sex.items():
+        if len(age) < 2 * MIN_PEOPLE_EACH_SIDE:
+            others = [other for other, ages in ages_by_sex.items() if len(ages) >= 2 * MIN_PEOPLE_EACH_SIDE]
+            remedy = (
+                f"For a study of one sex, set `danhi.sexes: {others[0]}`."
+                if others
+                else "Run `bioclocks check`."
+            )
+            raise BioclocksError(
+                f"DAnHI has {len(age)} {sex} training people left after its exclusions. {remedy}"
+            )
+    ends = [
+        np.partition(age, [MIN_PEOPLE_EACH_SIDE - 1, -MIN_PEOPLE_EACH_SIDE]) for age in ages_by_sex.values()
+    ]
+    first = int(max(age[MIN_PEOPLE_EACH_SIDE - 1] for age in ends)) + 1
+    last = int(min(age[-MIN_PEOPLE_EACH_SIDE] for age in ends))
+    if first > last:
+        raise BioclocksError("DAnHI cannot be trained: the training people are nearly all of one age.")
+    if model_ages[0] < first or model_ages[1] > last:
+        low, high = max(first, model_ages[0]), min(last, model_ages[1])
+        low, high = (low, high) if low <= high else (first, last)
+        raise BioclocksError(
+            f"DAnHI cannot fit model ages {model_ages[0]} to {model_ages[1]}: each needs {MIN_PEOPLE_EACH_SIDE} "
+            f"training people on either side, which holds from {first} to {last}. "
+            f"Set `danhi.model_ages: [{low}, {high}]`. Such scores are not comparable with the paper's."
+        )
+
+
+def standardise_into(design: Matrix, column: int, marker: Input, values: Vector) -> dict[str, float]:
+    """Fills one column of a design matrix, and returns what `assemble` needs to know of it."""
+    low, high, mean, sd = values.min(), values.max(), values.mean(), values.std()
+    if low == high:
+        raise BioclocksError(f"{marker.name} is constant among DAnHI's training people. Check its column.")
+    design[:, column + 1] = (values - mean) / sd
+    return {"low": low, "high": high, "mean": mean, "sd": sd}
+
+
+def assemble(inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mapping[str, Any]]) -> Danhi:
+    """For each sex: its `design` and `age`, the `columns` from standardise_into, and its `fits` in order."""
+    ensembles = {}
+    for sex, part in by_sex.items():
+        back = unstandardise(
+            *(np.array([column[key] for column in part["columns"]]) for key in ("mean", "sd"))
+        )
+        standardised, models = [], []
+        for age, fit in enumerate(part["fits"], start=first_age):
+            estimates = Estimates(np.array(fit["coefficients"]), np.array(fit["covariance"]))
+            for collection, terms in ((standardised, estimates), (models, estimates.transformed(back))):
+                collection.append(
+                    Logistic(
+                        age=age,
+                        cutoff=fit["cutoff"],
+                        coefficients=terms.values.tolist(),
+                        se=terms.se.tolist(),
+                    )
+                )
+        scores = Ensemble(high_risk_from=0, models=standardised).scores(part["design"][:, 1:])
+        positive = scores[scores > 0]
+        ensembles[sex] = Ensemble(high_risk_from=np.median(positive) if len(positive) else 0, models=models)
+    parts = list(by_sex.values())
+    sizes = [len(part["age"]) for part in parts]
+    learnt = []
+    for marker, *columns in zip(inputs, *(part["columns"] for part in parts), strict=True):
+        span = min(column["low"] for column in columns), max(column["high"] for column in columns)
+        mean = np.average([column["mean"] for column in columns], weights=sizes)
+        learnt.append(Input(**marker.model_dump() | {"range": span, "mean": mean}))
+    model_ages = (first_age, first_age + len(parts[0]["fits"]) - 1)
+    notes = (
+        []
+        if model_ages == PAPER_AGES
+        else ["Its model ages are not 26 to 75: scores are not comparable with the paper's."]
+    )
+    if any(marker.name == "glucose" for marker in inputs):
+        notes.append("Random glucose stands in for fasting glucose.")
+    return Danhi(
+        inputs=learnt,
+        ages=(min(part["age"].min() for part in parts), max(part["age"].max() for part in parts)),
+        model_ages=model_ages,
+        ensembles=ensembles,
+        provenance=Provenance(people=sum(sizes), notes=notes),
+    )
+
+
+def fit(people: People, inputs: Sequence[Input], model_ages: Sequence[int] = PAPER_AGES) -> Danhi:
+    """All the fits in one process, on complete cases. The workflow runs the same steps as separate jobs."""
+    x, age, male = matrix(inputs, people), np.asarray(people["age"]), np.asarray(people["male"])
+    complete = ~np.isnan(x).any(axis=1)
+    rows = {
+        sex: complete & (male == (sex == "male"))
+        for sex in ("male", "female")
+        if (male == (sex == "male")).any()
+    }
+    check_model_ages(
+        {sex: age[mask] for sex, mask in rows.items()} or {"male or female": age[:0]}, model_ages
+    )
+    by_sex = {}
+    for sex, mask in rows.items():
+        design = np.ones((mask.sum(), len(inputs) + 1), order="F")
+        columns = [standardise_into(design, i, marker, x[mask, i]) for i, marker in enumerate(inputs)]
+        fits = [fit_model_age(design, age[mask], n, sex) for n in range(model_ages[0], model_ages[1] + 1)]
+        by_sex[sex] = {"design": design, "age": age[mask], "columns": columns, "fits": fits}
+    return assemble(inputs, model_ages[0], by_sex)

@@ -1,0 +1,215 @@
+"""GOLD with a penalised curve for each marker, which may change with age and differ by sex."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from bioclocks.clocks.gold import age_effect, outcome_of
+from bioclocks.clocks.inputs import Input, People, Stored, training_matrix
+from bioclocks.clocks.model import Hazard, Model, trained_on
+from bioclocks.clocks.recipe import Recipe
+from bioclocks.cohort.markers import dictionary
+from bioclocks.stats.arrays import Mask, Matrix, Vector
+from bioclocks.stats.gompertz import LOG_RATE, SHAPE, SLOPES, cumulative_hazard, fit_penalised_gompertz
+
+RECIPE = Recipe(
+    "gold_spline",
+    "GOLD spline",
+    "bioclocks, after Hao M et al. Advanced Science 2025, e01765",
+    extra=[
+        *("hemoglobin", "rbc", "mcv", "rdw", "wbc", "platelets"),
+        *("lymphocyte_pct", "monocyte_pct", "neutrophil_pct", "eosinophil_pct"),
+        *(
+            "albumin",
+            "alp",
+            "ast",
+            "alt",
+            "ggt",
+            "bilirubin",
+            "creatinine",
+            "bun",
+            "uric_acid",
+            "glucose",
+            "crp",
+        ),
+        *("total_cholesterol", "hdl", "hba1c", "sbp", "dbp", "bmi", "waist"),
+    ],
+)
+MAX_MISSING = 0.25
+# The outer knots bound the training range, and each curve is flat beyond them.
+KNOT_QUANTILES = (0.002, 0.2, 0.5, 0.8, 0.998)
+GRID_POINTS = 33
+PIVOT_AGE, AGE_SCALE = 70.0, 15.0
+FOLDS = 5
+MAX_TUNING_PEOPLE = 60_000
+# Ridge penalties on straight lines, bends, and changes with age and by sex; tuning multiplies each.
+FIRST_PENALTIES = (30.0, 0.03, 300.0, 1000.0)
+PENALTY_FACTORS = (0.2, 5.0)
+
+
+class Curve(Stored):
+    """Years at each point of `grid`: at age 70, their change for 15 more years, and men's excess over women."""
+
+    grid: list[float]
+    years: list[float]
+    by_age: list[float]
+    by_sex: list[float]
+
+    @model_validator(mode="after")
+    def _is_a_table(self) -> Self:
+        lengths = {len(column) for _, column in self}
+        if len(lengths) > 1 or len(self.grid) < 2 or (np.diff(self.grid) <= 0).any():
+            raise ValueError("a curve needs a rising grid, and one value at each of its points.")
+        return self
+
+    def at(self, values: Vector, age: Any, male: Any) -> Vector:
+        years, by_age, by_sex = (
+            np.interp(values, self.grid, c) for c in (self.years, self.by_age, self.by_sex)
+        )
+        return years + by_age * age + by_sex * male
+
+
+class GoldSpline(Model):
+    """A missing marker adds no years, which is what it adds on average among the training people."""
+
+    form: Literal["gold_spline"] = "gold_spline"
+    curves: dict[str, Curve]
+    intercept: float
+    male_excess: float | None = None
+
+    additive: ClassVar[bool] = True
+
+    @model_validator(mode="after")
+    def _curves_match_inputs(self) -> Self:
+        if set(self.curves) != {marker.name for marker in self.inputs}:
+            raise ValueError("the curves are not those of the listed markers.")
+        return self
+
+    @property
+    def sexes(self) -> list[str]:
+        return [] if self.male_excess is None else ["male", "female"]
+
+    def parts(self, x: Matrix, age: Vector, male: Vector) -> dict[str, Vector]:
+        age, male = modifiers(age.clip(*self.ages), male)
+        parts = {
+            marker.name: np.nan_to_num(self.curves[marker.name].at(values, age, male))
+            for marker, values in zip(self.inputs, x.T, strict=True)
+        }
+        return parts | {"baseline": self.intercept + (self.male_excess or 0) * male}
+
+
+def modifiers(age: Any, male: Any) -> tuple[Vector, Vector]:
+    """Age and sex as they multiply the curves. An unknown sex is midway."""
+    return (age - PIVOT_AGE) / AGE_SCALE, np.nan_to_num(male - 0.5)
+
+
+@dataclass(frozen=True)
+class _Basis:
+    """A natural spline basis, tabulated as the model file will hold its curve. Column 0 is the line."""
+
+    grid: Vector
+    table: Matrix
+
+    @classmethod
+    def of(cls, values: Vector) -> "_Basis":
+        from bioclocks.stats.splines import natural_basis  # scoring should not wait for SciPy
+
+        present = values[~np.isnan(values)]
+        knots = np.unique(np.quantile(present, KNOT_QUANTILES))
+        knots = knots if len(knots) > 1 else np.array([present.min(), present.max()])
+        grid = np.linspace(knots[0], knots[-1], GRID_POINTS)
+        raw = cls(grid, natural_basis(knots, grid)).at(present)
+        scale = np.r_[raw[:, 0].std(), np.ones(len(knots) - 2)]
+        return cls(grid, (natural_basis(knots, grid) - raw.mean(axis=0)) / scale)
+
+    def at(self, values: Vector) -> Matrix:
+        return np.nan_to_num(np.array([np.interp(values, self.grid, column) for column in self.table.T]).T)
+
+
+def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
+    inputs, x, kept = training_matrix(
+        [_on_curve_scale(marker) for marker in inputs], people, None, MAX_MISSING
+    )
+    age, time, event = outcome_of(people, kept, len(inputs))
+    sex = np.asarray(people["male"], dtype=float)[kept] if "male" in people else np.full(len(age), np.nan)
+    by_sex = bool((sex == 0).any() and (sex == 1).any())
+    age_term, sex_term = modifiers(age, sex if by_sex else sex * np.nan)
+    per_year = age_effect(age, time, event)
+
+    bases = [_Basis.of(values) for values in x.T]
+    columns, groups = [sex_term], [0]
+    for basis, values in zip(bases, x.T, strict=True):
+        line, *bends = basis.at(values).T
+        columns += [line, *bends, line * age_term, line * sex_term]
+        groups += [0, *[1] * len(bends), 2, 3]
+    z = np.array(columns).T
+    centre = z.mean(axis=0)
+    z -= centre
+    offset, draw = per_year * age, np.asarray(people["draw"])[kept]
+    penalties = _tune(time, event, z, offset, np.array(groups), draw)
+    values = fit_penalised_gompertz(time, event, z, offset, penalties[groups]).values
+
+    years = values[SLOPES] / per_year
+    blocks = np.split(years[1:], np.cumsum([basis.table.shape[1] + 2 for basis in bases])[:-1])
+    curves = {
+        marker.name: Curve(
+            grid=basis.grid.tolist(),
+            years=(basis.table @ block[:-2]).tolist(),
+            by_age=(basis.table[:, 0] * block[-2]).tolist(),
+            by_sex=(basis.table[:, 0] * block[-1]).tolist(),
+        )
+        for marker, basis, block in zip(inputs, bases, blocks, strict=True)
+    }
+    return GoldSpline(
+        inputs=inputs,
+        curves=curves,
+        intercept=-centre @ years,
+        male_excess=years[0] if by_sex else None,
+        max_missing=MAX_MISSING,
+        hazard=Hazard(log_rate=values[LOG_RATE], shape=values[SHAPE], per_year=per_year),
+        **trained_on(age, event),
+    )
+
+
+def _on_curve_scale(marker: Input) -> Input:
+    """Skewed markers are logged, with 1 added where a result can be zero."""
+    if marker.kind != "marker" or not (known := dictionary()[marker.name]).skewed:
+        return marker
+    return Input(name=marker.name, unit=known.unit, transform="log1p" if known.possible[0] < 0.1 else "log")
+
+
+def _tune(time: Vector, event: Mask, z: Matrix, offset: Vector, groups: Any, draw: Vector) -> Vector:
+    """Move each penalty in turn while the cross-validated likelihood within the training rows rises."""
+    digits = (draw * 2**32).astype(np.int64) % 2**20
+    used = digits < 2**20 * MAX_TUNING_PEOPLE / len(z)
+    starts: dict[int, Vector] = {}
+
+    def held_out_loglik(penalties: Vector) -> float:
+        total = 0.0
+        for fold in range(FOLDS):
+            train, test = used & (digits % FOLDS != fold), used & (digits % FOLDS == fold)
+            arguments = time[train], event[train], z[train], offset[train], penalties[groups]
+            starts[fold] = values = fit_penalised_gompertz(
+                *arguments, starts.get(fold), tolerance=0.03
+            ).values
+            log_rate = values[LOG_RATE] + z[test] @ values[SLOPES] + offset[test]
+            total += event[test] @ (log_rate + values[SHAPE] * time[test])
+            total -= cumulative_hazard(log_rate, values[SHAPE], time[test]).sum()
+        return total
+
+    best = np.array(FIRST_PENALTIES)
+    best_loglik = held_out_loglik(best)
+    for group in range(len(best)):
+        for factor in PENALTY_FACTORS:
+            moves = 0
+            while moves < 3:
+                trial = best * np.where(np.arange(len(best)) == group, factor, 1)
+                if (loglik := held_out_loglik(trial)) <= best_loglik + 0.5:
+                    break
+                best, best_loglik, moves = trial, loglik, moves + 1
+            if moves:
+                break
+    return best

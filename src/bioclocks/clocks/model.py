@@ -1,0 +1,144 @@
+"""What every model file holds, and the scoring that all clocks share."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from bioclocks import __version__
+from bioclocks.clocks.flags import Flags
+from bioclocks.clocks.inputs import Input, People, Stored, matrix
+from bioclocks.stats.arrays import Matrix, Vector
+
+FORMAT = 1
+
+
+class Provenance(Stored):
+    source: str = ""
+    population: str | None = None
+    people: int | None = None
+    events: int | None = None
+    simulated: bool = False
+    published: bool = False
+    software: str | None = None
+    settings: dict[str, Any] = {}
+    notes: list[str] = []
+
+
+class Hazard(Stored):
+    """ln hazard(t) = log_rate + shape t + per_year * biological age, for the outcome it was trained on."""
+
+    log_rate: float
+    shape: float
+    per_year: float
+
+
+@dataclass(frozen=True)
+class Scores:
+    age: Vector
+    diff: Vector
+    flags: Flags
+    extras: dict[str, Vector] = field(default_factory=dict)
+
+
+class Model(Stored):
+    """A person's score depends on this and on their own row, never on other rows."""
+
+    format: Literal[1] = 1
+    form: str
+    name: str = Field("clock", pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")
+    title: str = ""
+    provenance: Provenance = Provenance()
+    inputs: list[Input] = Field(min_length=1)
+    ages: tuple[float, float]
+    max_missing: float = Field(0.0, ge=0, lt=1)
+    hazard: Hazard | None = None
+
+    additive: ClassVar[bool] = False
+
+    @model_validator(mode="after")
+    def _inputs_differ(self) -> Self:
+        if len({marker.name for marker in self.inputs}) < len(self.inputs):
+            raise ValueError("a marker is listed twice.")
+        return self
+
+    @property
+    def sexes(self) -> list[str]:
+        """The sexes that it can score, or none if sex does not matter to it."""
+        return []
+
+    def difference(self, x: Matrix, age: Vector, male: Vector) -> Vector:
+        """Biological age less age. An additive clock gives `parts` instead."""
+        return sum(self.parts(x, age, male).values(), np.zeros(len(age)))
+
+    def parts(self, x: Matrix, age: Vector, male: Vector) -> dict[str, Vector]:
+        raise NotImplementedError
+
+    def extras(self, x: Matrix, diff: Vector, male: Vector) -> dict[str, Vector]:
+        return {}
+
+    def score(self, people: People, explain: bool = False) -> Scores:
+        age = np.asarray(people["age"], dtype=float)
+        male = np.asarray(people["male"], dtype=float) if self.sexes else np.full(len(age), np.nan)
+        flags = Flags(len(age))
+        x = matrix(self.inputs, people)
+        unscored = self._flag_person(age, male, flags) | self._flag_and_clamp(x, people, flags)
+        diff = self.difference(x, age, male)
+        extras = self.extras(x, diff, male)
+        if explain and self.additive:
+            extras |= {f"years_{name}": part for name, part in self.parts(x, age, male).items()}
+        diff = np.where(unscored, np.nan, diff)
+        return Scores(
+            age + diff, diff, flags, {name: np.where(unscored, np.nan, v) for name, v in extras.items()}
+        )
+
+    def named(self, name: str, title: str, **provenance: Any) -> Self:
+        known = self.provenance.model_copy(update=provenance | {"software": f"bioclocks {__version__}"})
+        return self.model_copy(update={"name": name, "title": title, "provenance": known})
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_text(self.model_dump_json(indent=1, exclude_none=True) + "\n", encoding="utf-8")
+
+    def _flag_person(self, age: Vector, male: Vector, flags: Flags) -> Any:
+        impossible = (age < 0) | (age > 125)
+        flags.add("missing: age", np.isnan(age))
+        flags.add("impossible: age", impossible)
+        flags.add("age extrapolated", ((age < self.ages[0]) | (age > self.ages[1])) & ~impossible)
+        unscored = np.isnan(age) | impossible
+        if self.sexes:
+            covered = np.isin(male, [float(sex == "male") for sex in self.sexes])
+            flags.add("missing: sex", np.isnan(male))
+            flags.add("no model for this sex", ~covered & ~np.isnan(male))
+            unscored |= ~covered
+        return unscored
+
+    def _flag_and_clamp(self, x: Matrix, people: People, flags: Flags) -> Any:
+        gaps = np.isnan(x)
+        unscored = gaps.any(axis=1) if not self.max_missing else gaps.mean(axis=1) > self.max_missing
+        listed = ~unscored if self.max_missing else np.ones(len(x), dtype=bool)
+        flags.add("too many markers missing", ~listed)
+        for marker, values, gap in zip(self.inputs, x.T, gaps.T, strict=True):
+            if gap.any():
+                empty = np.isnan(np.asarray(people[marker.name], dtype=float))
+                flags.add(
+                    f"{'imputed' if self.max_missing else 'missing'}: {marker.name}", gap & empty & listed
+                )
+                flags.add(f"impossible: {marker.name}", gap & ~empty & listed)
+            clamped = np.zeros(len(x), dtype=bool)
+            if marker.limits:
+                clamped = (values < marker.limits[0]) | (values > marker.limits[1])
+                flags.add(f"outside training range (clamped): {marker.name}", clamped)
+            if marker.range:
+                outside = (values < marker.range[0]) | (values > marker.range[1])
+                flags.add(f"outside training range: {marker.name}", outside & ~clamped)
+            if marker.limits:
+                values.clip(*marker.limits, out=values)
+        return unscored
+
+
+def trained_on(age: Vector, event: Any = None) -> dict[str, Any]:
+    """The fields of a model that describe the people it was fitted to."""
+    events = None if event is None else int(event.sum())
+    return {"ages": (age.min(), age.max()), "provenance": Provenance(people=len(age), events=events)}

@@ -1,0 +1,1 @@
+"""NHANES 1999-2018, from CDC's files to one tidy table."""

@@ -1,0 +1,1 @@
+"""Seeded cohorts with a known truth, written as a user's table would be."""

@@ -1,0 +1,20 @@
+"""Who trains and who validates, by a hash of seed and id, so that new rows move nobody."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+SIDES = ("train", "validation")
+
+
+def hash_ids(ids: pd.Series, seed: int) -> NDArray[np.uint64]:
+    return pd.util.hash_array(ids.to_numpy(dtype=object), hash_key=f"{seed:016d}", categorize=False)
+
+
+def assign_split(people: pd.DataFrame, hashes: NDArray[np.uint64], train: float, folds: int | None) -> None:
+    """Adds `draw`, a uniform number for each person, and `split`. Under cross-fitting everyone validates."""
+    people["draw"] = draw = (hashes >> np.uint64(11)) / 2.0**53
+    if folds:
+        people["fold"] = (draw * folds).astype(np.int8) + 1
+    if "split" not in people:
+        people["split"] = pd.Categorical.from_codes((draw >= (0 if folds else train)).astype(np.int8), SIDES)

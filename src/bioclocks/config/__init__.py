@@ -1,0 +1,1 @@
+"""The study file, typed and checked before any job starts."""

@@ -1,0 +1,58 @@
+"""Small things that several kinds of panel do to their axes."""
+
+import textwrap
+from collections.abc import Hashable, Iterator
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
+
+from bioclocks.figures.style import GREY, RULE, SMALL, Look
+
+
+def by_hue(table: pd.DataFrame, hue: str | None, look: Look) -> Iterator[tuple[Hashable, pd.DataFrame]]:
+    if not hue:
+        yield None, table
+    for level in look.hues:
+        if len(rows := table[table[hue] == level]):
+            yield level, rows
+
+
+def reference_line(ax: Axes, value: float | None, vertical: bool = False) -> None:
+    if value is not None:
+        (ax.axvline if vertical else ax.axhline)(value, color=RULE, linewidth=0.6, zorder=0)
+
+
+def diagonal(ax: Axes) -> None:
+    limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
+    ax.axline((0, 0), slope=1, color=RULE, linewidth=0.6, linestyle="--", zorder=1)
+    ax.set(**limits)
+
+
+def corner_text(ax: Axes, text: str, corner: str = "upper left") -> None:
+    vertical, horizontal = corner.split()
+    x, y = 0.04 if horizontal == "left" else 0.98, 0.98 if vertical == "upper" else 0.04
+    alignment = {"ha": horizontal, "va": "top" if vertical == "upper" else "bottom"}
+    ax.text(x, y, text, transform=ax.transAxes, size=SMALL, **alignment).set_in_layout(False)  # type: ignore[arg-type]
+
+
+def say_instead(ax: Axes, note: str, inches: float) -> None:
+    """An empty facet says why it is empty."""
+    ax.set_axis_off()
+    lines = textwrap.fill(note, max(int(inches * 15), 12))
+    ax.text(
+        0.5, 0.5, lines, transform=ax.transAxes, ha="center", va="center", color=GREY, size=6
+    ).set_in_layout(False)
+
+
+def log_scale(ax: Axes, axis: str) -> None:
+    """With plain numbers on the ticks, however narrow the range."""
+    ax.set(**{f"{axis}scale": "log"})
+    ticks = getattr(ax, f"{axis}axis")
+    low, high = ticks.get_view_interval()
+    locator = (
+        MaxNLocator(4, steps=[1, 2, 5, 10])
+        if high < 4 * low
+        else LogLocator(subs=(1, 2, 5) if high < 60 * low else (1,))
+    )
+    ticks.set(major_locator=locator, minor_locator=NullLocator(), major_formatter=StrMethodFormatter("{x:g}"))

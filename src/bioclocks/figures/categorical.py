@@ -1,0 +1,138 @@
+"""Panels with categories on an axis: estimates with intervals, bars, boxes and matrices."""
+
+import textwrap
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from bioclocks.figures.axes import by_hue, log_scale, reference_line
+from bioclocks.figures.style import GREY, INK, PALETTE, SMALL, Look
+
+LABEL_CHARACTERS = 32
+
+
+def points(
+    ax: Axes,
+    table: pd.DataFrame,
+    look: Look,
+    x: str,
+    y: str,
+    hue: str | None = None,
+    reference: float | None = None,
+    log: bool = False,
+    forest: bool = False,
+) -> None:
+    """Estimates `y` for the categories `x`; in a forest the categories run down the page."""
+    levels = list(look.order[x])
+    step = min(0.7 / max(len(look.hues), 1), 0.22)
+    for level, rows in by_hue(table.dropna(subset=[x, y]), hue, look):
+        shift = step * (look.hues.index(level) - (len(look.hues) - 1) / 2) if hue else 0
+        place, colour = rows[x].map(levels.index).to_numpy(dtype=float) + shift, look.colour(level)
+        if f"{y}_low" in rows:
+            (ax.hlines if forest else ax.vlines)(
+                place, rows[f"{y}_low"], rows[f"{y}_high"], color=colour, linewidth=0.8
+            )
+        where = (rows[y], place) if forest else (place, rows[y])
+        ax.plot(*where, look.marker(level), color=colour, markersize=2.6, label=look.label(level))
+    reference_line(ax, reference, vertical=forest)
+    if log:
+        log_scale(ax, "x" if forest else "y")
+    _name_categories(ax, levels, look, forest)
+    for position, level in enumerate(levels):
+        rows = table[table[x] == level]
+        if rows[y].isna().all() and "note" in rows and rows["note"].notna().any():
+            _explain_gap(ax, position, rows["note"].dropna().iloc[0], forest)
+
+
+def bars(ax: Axes, table: pd.DataFrame, look: Look, x: str, y: str) -> None:
+    colours = np.where(table[y] < 0, PALETTE[0], PALETTE[1])
+    ax.barh(range(len(table)), table[y], color=list(colours), height=0.7)
+    reference_line(ax, 0, vertical=True)
+    _name_categories(ax, list(table[x]), look, down_the_page=True)
+
+
+def boxes(
+    ax: Axes, table: pd.DataFrame, look: Look, x: str, y: str = "median", numeric: bool = False
+) -> None:
+    """Quartiles, whiskers at 5% and 95%, and the extremes where the table has them."""
+    table, levels = table.dropna(subset=y), list(look.order[x])
+    place = table[x].astype(float) if numeric else table[x].map(levels.index).astype(float)
+    width = 0.7 if numeric else 0.55
+    ax.vlines(place, table["p5"], table["p95"], color=INK, linewidth=0.5, zorder=1)
+    ax.bar(
+        place,
+        table["q3"] - table["q1"],
+        width,
+        table["q1"],
+        color="#9ecae9",
+        edgecolor=PALETTE[0],
+        linewidth=0.4,
+    )
+    ax.hlines(table[y], place - width / 2, place + width / 2, color=INK, linewidth=0.9)
+    for extreme in table.filter(items=["lowest", "highest"]):
+        ax.plot(place, table[extreme], ".", color=INK, markersize=1.5)
+    ax.use_sticky_edges = False
+    reference_line(ax, 0)
+    if not numeric:
+        _name_categories(ax, levels, look, down_the_page=False)
+
+
+def matrix(
+    ax: Axes,
+    table: pd.DataFrame,
+    look: Look,
+    x: str,
+    y: str,
+    rows: str,
+    limit: float = 1,
+    text: str = "{:.2f}",
+) -> None:
+    """The value `y` in each cell of `rows` by `x`."""
+    down, across = list(look.order[rows]), list(look.order[x])
+    grid = (
+        table.dropna(subset=[rows, x])
+        .pivot(index=rows, columns=x, values=y)
+        .reindex(index=down, columns=across)
+    )
+    values = grid.to_numpy(dtype=float)
+    edges = np.arange(len(across) + 1) - 0.5, np.arange(len(down) + 1) - 0.5
+    ax.pcolormesh(*edges, values, cmap="RdBu_r", vmin=-limit, vmax=limit, edgecolors="white", linewidth=0.5)
+    for (row, column), value in np.ndenumerate(values):
+        label = "–" if np.isnan(value) else text.format(value).replace("-", "−")
+        colour = "white" if abs(value) > 0.6 * limit else INK
+        ax.text(column, row, label, ha="center", va="center", size=SMALL, color=colour).set_in_layout(False)
+    _name_categories(ax, down, look, down_the_page=True)
+    _name_categories(ax, across, look, down_the_page=False)
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+
+
+def _name_categories(ax: Axes, levels: list, look: Look, down_the_page: bool) -> None:
+    names = [look.label(level) for level in levels]
+    if down_the_page:
+        ax.set_yticks(
+            range(len(names)),
+            [textwrap.shorten(name, 2 * LABEL_CHARACTERS, placeholder="…") for name in names],
+        )
+        ax.set_ylim(len(names) - 0.5, -0.5)
+        return
+    # At this stage the axes are as wide as their cell, margins and all.
+    room = (ax.bbox.width / ax.figure.dpi - 0.45) * 20 / max(len(names), 1)
+    if max((len(word) for name in names for word in name.split()), default=0) <= room:
+        ax.set_xticks(
+            range(len(names)), [textwrap.fill(name, int(room), break_on_hyphens=False) for name in names]
+        )
+    else:
+        ax.set_xticks(range(len(names)), names, rotation=35, ha="right", rotation_mode="anchor")
+    ax.set_xlim(-0.5, len(names) - 0.5)
+
+
+def _explain_gap(ax: Axes, position: int, note: str, forest: bool) -> None:
+    where, transform = (
+        ((0.5, position), ax.get_yaxis_transform()) if forest else ((position, 0.5), ax.get_xaxis_transform())
+    )
+    note = textwrap.shorten(note, LABEL_CHARACTERS, placeholder="…")
+    style = {"ha": "center", "va": "center", "size": 5, "color": GREY, "rotation": 0 if forest else 90}
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+    ax.text(*where, note, transform=transform, bbox=backing, **style).set_in_layout(False)  # type: ignore[arg-type]

@@ -1,0 +1,87 @@
+"""Panels with numbers on both axes: lines with bands, and 2-D bins."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.ticker import NullLocator, StrMethodFormatter
+
+from bioclocks.figures.axes import by_hue, corner_text, diagonal, log_scale, reference_line
+from bioclocks.figures.style import GREY, SMALL, Look
+
+
+def lines(
+    ax: Axes,
+    table: pd.DataFrame,
+    look: Look,
+    x: str,
+    y: str,
+    hue: str | None = None,
+    spread: str | None = None,
+    fill: bool = False,
+    dots: bool = False,
+    reference: float | None = None,
+    identity: bool = False,
+    log: str = "",
+    marks: Sequence[str] = (),
+    text: str | None = None,
+    corner: str = "upper left",
+) -> None:
+    """The band is y +/- `spread`, or else y's interval if the table has one. `text` is filled from each line's row."""
+    texts = []
+    for level, rows in by_hue(table, hue, look):
+        rows, colour = rows.sort_values(x), look.colour(level)
+        style = "--" if level in ("female", "age") else "-"
+        ax.plot(
+            rows[x],
+            rows[y],
+            style,
+            color=colour,
+            marker="o" if dots else "",
+            markersize=2,
+            label=look.label(level),
+        )
+        if spread or fill or f"{y}_low" in rows:
+            low = rows[y] - rows[spread] if spread else 0 if fill else rows[f"{y}_low"]
+            high = rows[y] + rows[spread] if spread else rows[y] if fill else rows[f"{y}_high"]
+            ax.fill_between(rows[x], low, high, color=colour, alpha=0.18, linewidth=0)
+        if text:
+            texts.append(text.format(hue=look.label(level), **rows.iloc[0]))
+    if fill:
+        ax.set_ylim(bottom=0)
+    for axis in log:
+        log_scale(ax, axis)
+    reference_line(ax, reference)
+    if identity:
+        diagonal(ax)
+    for number, name in enumerate(marks):
+        where = table[name].iloc[0]
+        ax.axvline(where, color=GREY, linewidth=0.6, linestyle=(":", "--")[number % 2])
+        texts.append(f"{('┊', '╎')[number % 2]} {look.label(name)} = {where:.3g}")
+    if texts:
+        corner_text(ax, "\n".join(texts), corner)
+
+
+def bins(ax: Axes, table: pd.DataFrame, look: Look, y: str = "count", identity: bool = True) -> None:
+    def every_centre(centres: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+        step = np.diff(np.unique(centres)).min() if centres.nunique() > 1 else 1.0
+        position = np.rint((centres - centres.min()) / step).astype(int).to_numpy()
+        return centres.min() + step * (np.arange(position.max() + 2) - 0.5), position
+
+    (x_edges, column), (y_edges, row) = every_centre(table["x"]), every_centre(table["y"])
+    grid = np.full((len(y_edges) - 1, len(x_edges) - 1), np.nan)
+    grid[row, column] = table[y]
+    norm = LogNorm(1, max(table[y].max(), 10))
+    mesh = ax.pcolormesh(x_edges, y_edges, grid, cmap="viridis_r", norm=norm, linewidth=0, antialiased=False)
+    if identity:
+        diagonal(ax)
+    corner_text(ax, f"r = {table['r'].iloc[0]:.3f}\nn = {table['n'].iloc[0]:,.0f}")
+    key = ax.figure.colorbar(
+        mesh, cax=ax.inset_axes((1.02, 0.0, 0.035, 0.55)), format=StrMethodFormatter("{x:,.0f}")
+    )
+    key.ax.tick_params(labelsize=SMALL, length=1)
+    key.ax.yaxis.set_minor_locator(NullLocator())
+    key.ax.set_title("People", size=SMALL, loc="left")
+    key.outline.set_visible(False)  # type: ignore[operator]

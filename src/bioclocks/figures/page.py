@@ -1,0 +1,58 @@
+"""A whole figure: its panels in rows, saved as PDF and PNG."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from bioclocks.figures.facets import TITLE_INCHES, Box, Facets, draw_panel, look_of
+from bioclocks.figures.style import DPI, PAGE_WIDTH, SETTINGS, WARNING
+
+BANNER_INCHES = 0.17
+Panel = Mapping[str, Any]
+
+
+def draw_figure(
+    table: pd.DataFrame, panels: Sequence[Panel], labels: Mapping[str, str], pdf: Path, png: Path
+) -> None:
+    simulated = "data" in table
+    prepared = []
+    for panel in panels:
+        own = table[table["panel"].str.contains(panel["key"])].dropna(axis=1, how="all").infer_objects()
+        look = look_of(own, panel["plot"], labels)
+        prepared.append((panel, Facets.of(own, panel["plot"], look), look))
+    boxes, height = _arrange(
+        [(panel, facets.shape[0]) for panel, facets, _ in prepared], BANNER_INCHES * simulated
+    )
+    with mpl.rc_context(SETTINGS):
+        figure = Figure((PAGE_WIDTH, height), dpi=DPI)
+        FigureCanvasAgg(figure)
+        if simulated:
+            warning = "SIMULATED DATA: not a result of either paper"
+            figure.text(0.995, 1 - 0.03 / height, warning, ha="right", va="top", color=WARNING, weight="bold")
+        for box, (panel, facets, look) in zip(boxes, prepared, strict=True):
+            draw_panel(figure, box, panel, facets, look)
+        figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+
+
+def _arrange(panels: Sequence[tuple[Panel, int]], top: float) -> tuple[list[Box], float]:
+    """Panels fill each row in turn. A row that some are missing from is shared out among the rest."""
+    rows: list[list[tuple[Panel, int]]] = [[]]
+    for panel in panels:
+        if sum(other["width"] for other, _ in rows[-1]) + panel[0]["width"] > 1.01:
+            rows.append([])
+        rows[-1].append(panel)
+    boxes = []
+    for row in rows:
+        height = TITLE_INCHES + 0.25 + max(panel["height"] * facet_rows for panel, facet_rows in row)
+        left, scale = 0.0, PAGE_WIDTH / max(sum(panel["width"] for panel, _ in row), 0.66)
+        for panel, _ in row:
+            boxes.append(Box(left, top, panel["width"] * scale, height))
+            left += boxes[-1].width
+        top += height + 0.04
+    return boxes, top

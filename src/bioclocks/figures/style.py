@@ -1,0 +1,94 @@
+"""The look of every figure: a journal's page width, small type and colour-blind-safe colours."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+PAGE_WIDTH = 7.2
+DPI = 300
+SMALL = 5.5
+INK, GREY, RULE, WARNING = "#222222", "#666666", "#b5b5b5", "#a33b00"
+# Okabe and Ito's palette, without the yellow that is faint on white, then Tol's wine and indigo.
+PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255", "#332288"]
+MARKERS = "os^DvP<X"
+FIXED_COLOURS = {
+    **dict.fromkeys(["male", "gold"], PALETTE[0]),
+    **dict.fromkeys(["female", "protage", "High"], PALETTE[1]),
+    **dict.fromkeys(["light"], PALETTE[2]),
+    **dict.fromkeys(["phenoage", "metage"], PALETTE[3]),
+    **dict.fromkeys(["kdm", "Medium"], PALETTE[4]),
+    "age": GREY,
+}
+SETTINGS = {
+    "font.family": "DejaVu Sans",
+    "font.size": 6.5,
+    "axes.titlesize": 6.5,
+    "axes.titlepad": 3,
+    "axes.labelpad": 2,
+    "axes.linewidth": 0.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-5, 7),
+    "lines.linewidth": 1.0,
+    "legend.frameon": False,
+    "legend.fontsize": 6,
+    "text.color": INK,
+    # Users' labels stay text: a $ does not start a formula.
+    "text.parse_math": False,
+    "pdf.fonttype": 42,
+    **{
+        f"{axis}tick.{key}": value
+        for axis in "xy"
+        for key, value in {
+            "labelsize": 6,
+            "major.size": 2,
+            "major.width": 0.5,
+            "major.pad": 1.5,
+            "minor.size": 0,
+        }.items()
+    },
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the facets of one panel share: readable names, and one colour and order for each level."""
+
+    labels: Mapping[str, str]
+    hues: Sequence[Hashable] = ()
+    order: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+
+    def label(self, value: object, with_unit: bool = False) -> str:
+        text = f"{value:g}" if isinstance(value, float) else str(value)
+        if with_unit and f"{text} with unit" in self.labels:
+            return self.labels[f"{text} with unit"]
+        name, separator, level = text.partition(": ")
+        if separator:
+            return f"{self.label(name)}: {self.labels.get(level, level)}"
+        return self.labels.get(text, text.removeprefix("panel_"))
+
+    def colour(self, hue: Hashable) -> str:
+        taken: dict[Any, str] = {}
+        for level in self.hues:
+            if FIXED_COLOURS.get(str(level)) not in (None, *taken.values()):
+                taken[level] = FIXED_COLOURS[str(level)]
+        if hue in taken or hue not in self.hues:
+            return taken.get(hue, PALETTE[0])
+        free = [colour for colour in PALETTE if colour not in taken.values()] or PALETTE
+        return free[[level for level in self.hues if level not in taken].index(hue) % len(free)]
+
+    def marker(self, hue: Hashable) -> str:
+        return MARKERS[self.hues.index(hue) % len(MARKERS)] if hue in self.hues else MARKERS[0]
+
+
+def short_count(count: float) -> str:
+    if count != count:
+        return "–"
+    return (
+        f"{count / 1e6:.2f}M" if count >= 1e6 else f"{count / 1e3:.0f}k" if count >= 1e4 else f"{count:.0f}"
+    )
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"

@@ -1,0 +1,80 @@
+"""The survival panel: curves, each group's age, sex and adjusted hazard ratio, and the numbers at risk."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
+
+from bioclocks.figures.axes import by_hue
+from bioclocks.figures.style import GREY, SMALL, Look, p_value, short_count
+
+LINE_POINTS = 6.2
+_DASHES = ["-", (0, (4, 1)), (0, (1, 0.8)), (0, (4, 1, 1, 1))]
+
+
+def survival(
+    ax: Axes, table: pd.DataFrame, look: Look, y: str, hue: str = "group", compact: bool = False
+) -> None:
+    end = table.dropna(subset=y)["time"].max()
+    ticks = MaxNLocator(2 if compact else 5, steps=[1, 2, 4, 5, 10], integer=True).tick_values(0, end)
+    ticks = ticks[ticks <= end]
+    if compact and len(ticks) < 3:
+        ticks = np.unique([0, int(end) // 2, 2 * (int(end) // 2)])
+    size = 5 if compact else SMALL
+    groups = list(by_hue(table, hue, look))
+    lines = [(_describe(rows.iloc[0], compact), look.colour(level)) for level, rows in groups]
+    if "logrank_p" in table and table["logrank_p"].notna().any():
+        lines.append((("" if compact else "Log-rank ") + p_value(table["logrank_p"].max()), GREY))
+    for number, (level, rows) in enumerate(groups):
+        colour, dashes = look.colour(level), _DASHES[look.hues.index(level) % len(_DASHES)]
+        ax.step(
+            rows["time"], 100 * rows[y], where="post", color=colour, linestyle=dashes, label=look.label(level)
+        )
+        below = offset_copy(ax.get_xaxis_transform(), ax.figure, y=-11 - LINE_POINTS * number, units="points")  # type: ignore[arg-type]
+        for tick, at_risk in zip(ticks, rows.set_index("time")["at_risk"].reindex(ticks), strict=True):
+            ax.text(
+                tick, 0, short_count(at_risk), transform=below, ha="center", va="top", size=size, color=colour
+            )
+    ax.set_xticks(ticks)
+    ax.set_xlim(0, 1.03 * max(end, 0.1))
+    ax.xaxis.labelpad = 3 + LINE_POINTS * len(groups)
+    _write_in_the_clear(ax, lines, 100 * table[y], falling=y == "survival", size=size)
+    ax.yaxis.set_major_locator(MaxNLocator(3 if compact else 5, steps=[1, 2, 5, 10]))
+    ax.set_yticks(
+        [tick for tick in ax.get_yticks() if max(ax.get_ylim()[0], 0) <= tick <= min(ax.get_ylim()[1], 100)]
+    )
+
+
+def _describe(row: pd.Series, compact: bool) -> str:
+    if pd.isna(row.get("mean_age")):
+        return "suppressed"
+    parts = [f"{row['mean_age']:.0f} y"]
+    if 0 < row.get("percent_men", 0) < 100:
+        parts.append(f"{row['percent_men']:.0f}% {'♂' if compact else 'men'}")
+    if pd.notna(row.get("hr_low")):
+        parts.append(
+            f"HR {row['hr']:.2f}" + ("" if compact else f" ({row['hr_low']:.2f}–{row['hr_high']:.2f})")
+        )
+    elif row.get("hr") == 1:
+        parts.append("ref." if compact else "reference")
+    else:
+        parts.append(f"{row['events']:.0f} ev." if compact else f"{row['events']:.0f} events, no HR")
+    return ", ".join(parts)
+
+
+def _write_in_the_clear(
+    ax: Axes, lines: list[tuple[str, str]], values: pd.Series, falling: bool, size: float
+) -> None:
+    """The axis is stretched past the curves, on the side that they move towards, to leave room for the text."""
+    cell_points = ax.bbox.height / ax.figure.dpi * 72
+    share = min(LINE_POINTS * len(lines) / max(cell_points - 25 - LINE_POINTS * len(lines), 1), 0.6)
+    span = max(100 - values.min() if falling else values.max(), 0.01)
+    reach = span * max(0.85 / (1 - share), 1.05)
+    ax.set_ylim((100 - reach, 100 + 0.02 * reach) if falling else (0, reach))
+    for number, (text, colour) in enumerate(lines):
+        rise = 1.5 + LINE_POINTS * (len(lines) - 1 - number) if falling else -LINE_POINTS * (number + 1)
+        where = offset_copy(ax.transAxes, ax.figure, x=2.5, y=rise, units="points")  # type: ignore[arg-type]
+        ax.text(
+            0, 0 if falling else 1, text, transform=where, va="bottom", size=size, color=colour
+        ).set_in_layout(False)

@@ -1,0 +1,56 @@
+"""What every job does: keep a log, write its outputs atomically, and tell a user's mistake in one message."""
+
+import errno
+import json
+import logging
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from bioclocks.errors import BioclocksError
+
+
+@contextmanager
+def job(snakemake: Any) -> Iterator[list[Path]]:
+    """Yields a scratch path for each output. They get their real names only if the whole job succeeds."""
+    to_file, to_screen = logging.FileHandler(snakemake.log[0], "w", "utf-8"), logging.StreamHandler()
+    to_file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    to_screen.setLevel(logging.WARNING)
+    log = logging.getLogger("bioclocks")
+    log.setLevel(logging.INFO)
+    log.handlers, log.propagate = [to_file, to_screen], False
+    finals = [Path(output) for output in snakemake.output]
+    partials = [path.with_name(f".partial.{path.name}") for path in finals]
+    try:
+        log.info("Started %s", snakemake.rule)
+        yield partials
+        for partial, final in zip(partials, finals, strict=True):
+            partial.replace(final)
+        log.info("Wrote %s", ", ".join(map(str, finals)))
+    except BioclocksError as error:
+        log.error("\nError: %s\n", error)
+        sys.exit(1)
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            log.error("\nError: there is no space left for %s. Free some, and run again.\n", finals[0])
+        else:
+            log.exception("This is a fault in bioclocks, not in your data. Please report it.")
+        sys.exit(1)
+    finally:
+        for partial in partials:
+            partial.unlink(missing_ok=True)
+
+
+def read_json(path: str | Path) -> Any:
+    return json.loads(Path(path).read_bytes())
+
+
+def write_json(path: Path, content: Any) -> None:
+    path.write_text(json.dumps(content, indent=1) + "\n")
+
+
+def first_path(paths: Sequence[str]) -> Path | None:
+    """An optional input is a list of none or one."""
+    return Path(paths[0]) if paths else None

@@ -1,0 +1,101 @@
+"""Cox regression: the fit, its score residuals and the test of proportional hazards."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bioclocks.stats.arrays import Matrix, Vector
+from bioclocks.stats.newton import Derivatives, Fit, maximise, standardise
+from bioclocks.stats.risk_sets import RiskSets
+
+
+class PartialLikelihood:
+    """The partial likelihood and its derivatives at one linear predictor."""
+
+    def __init__(self, sets: RiskSets, predictor: Vector, weights: Vector | None = None) -> None:
+        self.sets, self.predictor = sets, predictor
+        self.risk = np.exp(predictor)
+        self.event_weight = np.ones(len(sets.events))
+        if weights is not None:
+            self.risk *= weights
+            self.event_weight = weights[sets.events]
+        self.tie_weight = sets.over_ties(self.event_weight) / sets.ties
+        self.total_risk = sets.at_risk(self.risk)
+        self.hazard = self.tie_weight / self.total_risk
+        self.expected = self.risk * sets.lived_through(self.hazard)
+
+    @property
+    def loglik(self) -> float:
+        own = self.event_weight @ self.predictor[self.sets.events]
+        return float(own - self.tie_weight @ np.log(self.total_risk))
+
+    def gradient(self, x: Matrix) -> Vector:
+        residual = -self.expected
+        residual[self.sets.events] += self.event_weight
+        return residual @ x
+
+    def means(self, x: Matrix) -> Matrix:
+        """For each event, the risk-weighted mean of x among those at risk."""
+        return np.array([self.sets.at_risk(self.risk * column) / self.total_risk for column in x.T]).T
+
+    def information(self, x: Matrix, by_event: Vector | None = None) -> Matrix:
+        """The sum over events of the covariance of x among those at risk, each times `by_event`."""
+        means = self.means(x)
+        if by_event is None:
+            # The symmetric products take half the work.
+            rows, events = (
+                x * np.sqrt(self.expected.clip(0))[:, None],
+                means * np.sqrt(self.tie_weight)[:, None],
+            )
+            return rows.T @ rows - events.T @ events
+        expected = self.risk * self.sets.lived_through(self.hazard * by_event)
+        return (x.T * expected) @ x - (means.T * (self.tie_weight * by_event)) @ means
+
+    def score_residuals(self, x: Matrix) -> Matrix:
+        """Each row's weighted share of the gradient."""
+        sets = self.sets
+        residuals = -x * self.expected[:, None]
+        for column, mean in enumerate(self.means(x).T):
+            residuals[:, column] += self.risk * sets.lived_through(self.hazard * mean)
+            own = x[sets.events, column] - sets.over_ties(mean) / sets.ties
+            residuals[sets.events, column] += self.event_weight * own
+        return residuals
+
+
+@dataclass(frozen=True)
+class ProportionalityTest:
+    """Chi-square statistics: one degree of freedom for each term, and as many as terms overall."""
+
+    terms: Vector
+    overall: float
+
+
+def fit_cox(sets: RiskSets, x: Matrix, weights: Vector | None = None, offset: Vector | float = 0.0) -> Fit:
+    z, _, sd = standardise(x)
+
+    def derivatives(values: Vector) -> Derivatives:
+        here = PartialLikelihood(sets, z @ values + offset, weights)
+        return Derivatives(here.loglik, here.gradient(z), here.information(z))
+
+    fit = maximise(derivatives, np.zeros(len(sd)), tolerance=1e-7)
+    return Fit(fit.values / sd, fit.covariance / np.outer(sd, sd), fit.loglik)
+
+
+def influence(sets: RiskSets, x: Matrix, fit: Fit, weights: Vector | None = None) -> Matrix:
+    """How far each row moves each coefficient (dfbeta), from which robust variances follow."""
+    centred = x - x.mean(axis=0)
+    return PartialLikelihood(sets, centred @ fit.values, weights).score_residuals(centred) @ fit.covariance
+
+
+def proportionality_test(sets: RiskSets, x: Matrix, fit: Fit) -> ProportionalityTest:
+    """The score test for x * g(t), g being the Kaplan-Meier scale, as in R's cox.zph since 2019."""
+    z, _, sd = standardise(x)
+    here = PartialLikelihood(sets, z @ (fit.values * sd))
+    # Efron's risk sets lose one person for each tied event, so this product is Kaplan-Meier's.
+    survival = np.r_[1, np.cumprod(1 - 1 / sets.at_risk(np.ones(len(z))))]
+    scale = 1 - survival[np.searchsorted(sets.slot, sets.slot)]
+    scale -= scale.mean()
+    score = scale @ (z[sets.events] - here.means(z))
+    cross = here.information(z, scale)
+    variance = here.information(z, scale**2) - cross @ np.linalg.solve(here.information(z), cross)
+    return ProportionalityTest(score**2 / np.diag(variance), float(score @ np.linalg.solve(variance, score)))

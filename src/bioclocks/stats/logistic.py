@@ -1,0 +1,45 @@
+"""Unpenalised logistic regression, in blocks that stay in the processor's cache."""
+
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from bioclocks.stats.arrays import Mask, Matrix, Vector
+from bioclocks.stats.newton import Derivatives, Fit, FitError, maximise
+
+BLOCK_ROWS = 4096
+PILOT_FROM_ROWS = 100_000
+PILOT_STRIDE = 25
+
+
+def expit(log_odds: Vector) -> Vector:
+    """As scipy.special.expit, whose import would take longer than a fit to a million rows."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-log_odds))
+
+
+def fit_logistic(design: Matrix, outcome: Mask) -> Fit:
+    """`design` holds a column of ones, then standardised predictors. Column-major is fastest."""
+    start = np.zeros(design.shape[1])
+    if len(design) >= PILOT_FROM_ROWS:
+        # A thinned sample can separate where the whole does not; the start is then zero.
+        with suppress(FitError):
+            pilot = np.asfortranarray(design[::PILOT_STRIDE]), outcome[::PILOT_STRIDE]
+            start = maximise(partial(_derivatives, *pilot), start, tolerance=0.02).values
+    return maximise(partial(_derivatives, design, outcome), start, tolerance=1e-6)
+
+
+def _derivatives(design: Matrix, outcome: Mask, coefficients: Vector) -> Derivatives:
+    terms = len(coefficients)
+    loglik, gradient, information = 0.0, np.zeros(terms), np.zeros((terms, terms))
+    for first in range(0, len(design), BLOCK_ROWS):
+        x, y = design[first : first + BLOCK_ROWS].T, outcome[first : first + BLOCK_ROWS]
+        log_odds = np.minimum(coefficients @ x, 700)
+        odds = np.exp(log_odds)
+        total = 1 + odds
+        probability = odds / total
+        loglik += log_odds @ y - np.log(total).sum()
+        gradient += x @ (y - probability)
+        information += (x * (probability / total)) @ x.T
+    return Derivatives(loglik, gradient, information)

@@ -1,0 +1,78 @@
+"""Sums over the people at risk at each event, with ties, strata and delayed entry."""
+
+import numpy as np
+
+from bioclocks.stats.arrays import Index, Mask, Vector
+
+# Times that differ only by rounding, such as age + follow-up, are ties.
+TIME_DECIMALS = 9
+
+
+class RiskSets:
+    """Each distinct event time of each stratum is a slot. A row is at risk in slots `first` to `end` - 1.
+
+    Under Efron's rule the k-th of d tied events sees k/d of them already gone; under Breslow's, none.
+    """
+
+    def __init__(
+        self,
+        time: Vector,
+        event: Mask,
+        entry: Vector | None = None,
+        strata: Index | None = None,
+        efron: bool = True,
+    ) -> None:
+        self.event = event
+        self.events = np.flatnonzero(event)
+        time = time.round(TIME_DECIMALS)
+        self.end = np.empty(len(time), dtype=np.intp)
+        self.first = None if entry is None and strata is None else np.empty_like(self.end)
+        self.slots = 0
+        for rows in _rows_by_stratum(strata):
+            times = np.unique(time[rows][event[rows]])
+            self.end[rows] = self.slots + _count_up_to(times, time[rows])
+            if self.first is not None:
+                missed = 0 if entry is None else _count_up_to(times, entry[rows].round(TIME_DECIMALS))
+                self.first[rows] = self.slots + missed
+            self.slots += len(times)
+        self.events = self.events[np.argsort(self.end[self.events], kind="stable")]
+        self.slot = self.end[self.events] - 1
+        self.ties = np.bincount(self.slot, minlength=self.slots)[self.slot]
+        place_in_tie = np.arange(len(self.slot)) - np.searchsorted(self.slot, self.slot)
+        self.gone = place_in_tie / self.ties if efron else np.zeros(len(self.slot))
+
+    def over_ties(self, per_event: Vector) -> Vector:
+        """For each event, the sum over the events tied with it."""
+        return np.bincount(self.slot, per_event, self.slots)[self.slot]
+
+    def at_risk(self, per_row: Vector) -> Vector:
+        """For each event, the sum over the rows at risk."""
+        leaving = np.bincount(self.end, per_row, self.slots + 1)
+        if self.first is not None:
+            leaving -= np.bincount(self.first, per_row, self.slots + 1)
+        totals = np.cumsum(leaving[:0:-1])[::-1]
+        return totals[self.slot] - self.gone * self.over_ties(per_row[self.events])
+
+    def lived_through(self, per_event: Vector) -> Vector:
+        """For each row, the sum over the events at which it was at risk: the transpose of `at_risk`."""
+        running = np.r_[0, np.cumsum(np.bincount(self.slot, per_event, self.slots))]
+        totals = running[self.end]
+        if self.first is not None:
+            totals -= running[self.first]
+        totals[self.events] -= self.over_ties(self.gone * per_event)
+        return totals
+
+
+def _rows_by_stratum(strata: Index | None) -> list[slice] | list[Index]:
+    if strata is None:
+        return [slice(None)]
+    order = np.argsort(strata, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(strata[order])) + 1)
+
+
+def _count_up_to(ascending: Vector, times: Vector) -> Index:
+    # Searching in sorted order is several times faster than jumping about, even with the sort.
+    order = np.argsort(times)
+    counts = np.empty(len(times), dtype=np.intp)
+    counts[order] = np.searchsorted(ascending, times[order], side="right")
+    return counts

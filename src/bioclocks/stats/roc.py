@@ -1,0 +1,46 @@
+"""ROC analysis: Youden's cut-off, and the AUC with DeLong's covariance."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bioclocks.stats.arrays import Mask, Vector
+from bioclocks.stats.estimates import Estimates
+
+
+def youden_cutoff(score: Vector, case: Mask) -> float:
+    """The midpoint between neighbouring scores that maximises J, and the lowest such on a tie."""
+    cases, controls = np.sort(score[case]), np.sort(score[~case])
+    # J peaks just below a case. Among tied cases the first has the right count, and the highest J.
+    controls_below = np.searchsorted(controls, cases)
+    scaled_j = controls_below * len(cases) - np.arange(len(cases)) * len(controls)
+    best = scaled_j.argmax()
+    if not controls_below[best]:
+        return float(cases[best])
+    return float(cases[best] + controls[controls_below[best] - 1]) / 2
+
+
+def auc(case: Mask, scores: Sequence[Vector], case_weights: Vector | None = None) -> Estimates:
+    """The AUC of each score. `case_weights`, one for each case, are taken as known."""
+    cases, controls = int(case.sum()), int((~case).sum())
+    weights = np.full(cases, 1 / cases) if case_weights is None else case_weights / case_weights.sum()
+    values, of_cases, of_controls = [], [], []
+    for score in scores:
+        case_score, control_score = score[case], score[~case]
+        case_order, control_order = np.argsort(case_score), np.argsort(control_score)
+        case_score, control_score = case_score[case_order], control_score[control_order]
+        beats, beaten_by = np.empty(cases), np.empty(controls)
+        beats[case_order] = _share_below(control_score, np.arange(controls + 1) / controls, case_score)
+        running_weight = np.r_[0, np.cumsum(weights[case_order])]
+        beaten_by[control_order] = 1 - _share_below(case_score, running_weight, control_score)
+        value = weights @ beats
+        values.append(value)
+        of_cases.append(weights * (beats - value) * np.sqrt(cases / (cases - 1)))
+        of_controls.append((beaten_by - value) / np.sqrt(controls * (controls - 1)))
+    influence = np.hstack([of_cases, of_controls])
+    return Estimates(np.array(values), influence @ influence.T)
+
+
+def _share_below(ascending: Vector, running_share: Vector, values: Vector) -> Vector:
+    below, up_to = np.searchsorted(ascending, values), np.searchsorted(ascending, values, side="right")
+    return (running_share[below] + running_share[up_to]) / 2

@@ -1,0 +1,64 @@
+rule analyse:
+    """The numbers of one figure or table."""
+    input:
+        lambda w: [layout.path(key) for key in item_of(w).files()],
+    output:
+        f"{OUT}/{{section}}/{{folder}}/{{item}}.csv",
+    log:
+        f"{LOGS}/{{section}}/{{folder}}/{{item}}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000, 6),
+        runtime=growing(10, 0.03),
+    params:
+        settings=lambda w: {"analyses": item_of(w).analysis_specs(), "files": item_of(w).files(), "suppress_below": settings.evaluation.suppress_below},
+        code=item_code,
+    script:
+        "../scripts/analyse.py"
+
+
+rule draw:
+    """A figure, from its table alone."""
+    input:
+        f"{OUT}/{{section}}/figures/{{item}}.csv",
+    output:
+        f"{OUT}/{{section}}/figures/{{item}}.pdf",
+        report(f"{OUT}/{{section}}/figures/{{item}}.png", category="{section}", labels={"item": "{item}"}),
+    log:
+        f"{LOGS}/{{section}}/draw/{{item}}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=600,
+        runtime=5,
+    params:
+        settings=lambda w: {"panels": item_of(w).panel_specs(), "labels": layout.labels},
+        code=code_fingerprint("draw.py"),
+    script:
+        "../scripts/draw.py"
+
+
+rule workbook:
+    """A section's tables in one Excel file."""
+    input:
+        lambda w: layout.tables(w.section),
+    output:
+        report(f"{OUT}/{{section}}/tables.xlsx", category="{section}", labels={"item": "all tables"}),
+    log:
+        f"{LOGS}/{{section}}/workbook.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        settings=lambda w: {"titles": [item.title for item in layout.items(w.section) if not item.is_figure]},
+        code=code_fingerprint("workbook.py"),
+    script:
+        "../scripts/workbook.py"

@@ -1,0 +1,10 @@
+from pathlib import Path
+
+from bioclocks.cohort.nhanes.tidy import tidy_cycle
+from bioclocks.pipeline.job import job, write_json
+
+with job(snakemake) as (table, account_path):
+    settings = snakemake.params.settings
+    people, account = tidy_cycle(Path(settings["folder"]), int(snakemake.wildcards.year), settings["mirror"])
+    people.to_parquet(table, index=False)
+    write_json(account_path, account)

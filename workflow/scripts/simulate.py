@@ -1,0 +1,14 @@
+import pandas as pd
+
+from bioclocks.cohort.simulate.cohorts import simulate
+from bioclocks.cohort.simulate.omics import Assay
+from bioclocks.cohort.store import write_blocks
+from bioclocks.config.cohort import Simulation
+from bioclocks.pipeline.job import job
+
+with job(snakemake) as (table, panels):
+    settings = snakemake.params.settings
+    spec = Simulation(**settings["simulate"])
+    write_blocks(simulate(spec, settings["seed"], snakemake.wildcards.cohort), table, simulated=True)
+    proteins = Assay("proteins", spec.proteins)
+    pd.DataFrame({"feature": proteins.names, "panel": proteins.panels}).to_csv(panels, index=False)
