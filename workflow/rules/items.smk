@@ -36,7 +36,7 @@ rule draw:
         mem_mb=600,
         runtime=5,
     params:
-        settings=lambda w: {"panels": item_of(w).panel_specs(), "labels": layout.labels},
+        settings=lambda w: {"panels": item_of(w).panel_specs(), "labels": layout.labels_in(w.section)},
         code=code_fingerprint("draw.py"),
     script:
         "../scripts/draw.py"

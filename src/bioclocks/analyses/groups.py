@@ -11,10 +11,10 @@ from bioclocks.stats.arrays import Mask, Vector
 
 
 def categorise(people: pd.DataFrame, group: Mapping[str, Any]) -> pd.Categorical:
-    """By a column's own values, or cut at `edges` or `quantiles`. A band with no label is left out."""
+    """By a column's own values (numbers in whole units), or cut at `edges` or `quantiles`. A band with no label is left out."""
     values, labels = people[group["column"]], group.get("labels")
     if not labels:
-        return pd.Categorical(np.floor(values) if group["column"] == "age" else values)
+        return pd.Categorical(np.floor(values).astype("Int64") if values.dtype.kind == "f" else values)
     edges = group.get("edges") or values.quantile(group["quantiles"]).to_numpy()
     named = [label for label in labels if label]
     position = np.array([named.index(label) if label else -1 for label in labels])

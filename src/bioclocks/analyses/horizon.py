@@ -23,14 +23,13 @@ class Horizon:
 
     def censoring_weights(self, people: pd.DataFrame) -> Vector:
         """One over the chance of still being followed, for cases and controls; zero for the rest."""
-        from sksurv.nonparametric import kaplan_meier_estimator
-
         case, control = self.status(people)
-        # Moving the controls past the horizon leaves no death on the last day of censoring.
-        time = np.where(control, self.years + 1, people["time"])
-        steps, followed = kaplan_meier_estimator(case, time, reverse=True)
-        chance = np.r_[1, followed][np.searchsorted(steps, time.clip(max=self.years), side="right")]
-        return np.where(case | control, 1 / chance, 0)
+        _, slot = np.unique(np.where(control, self.years + 1, people["time"]), return_inverse=True)
+        lost = np.bincount(slot, ~case & ~control)
+        # Kaplan-Meier for censoring, as scikit-survival's: deaths on a day come before its losses.
+        exposed = len(people) - np.cumsum(np.bincount(slot)) + lost
+        followed = np.cumprod(1 - lost / np.maximum(exposed, 1))
+        return np.divide(1, followed[slot], out=np.zeros(len(people)), where=case | control)
 
 
 def horizon_at(years: float, reached_at: float | None = None) -> Horizon:

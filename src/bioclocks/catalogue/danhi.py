@@ -253,6 +253,7 @@ def _hazards(c: Context, people: Sample) -> Iterator[Item]:
                 height=1.6,
             ),
         ],
+        same_as="danhi:table_s3",
     )
     curves = c.ask("curves.survival_curves", people, by=[SEX, decades], outcomes=CAUSES, group=RISK_GROUPS)
     yield Item(

@@ -99,6 +99,7 @@ def _league(c: Context, outcome: list[str]) -> Iterator[Item]:
         f"Gain over {reference.replace('_', ' ')}",
         caption,
         [Panel("Paired gain in C", league, drawing, height=height)],
+        same_as="evidence:table_1",
     )
 
 

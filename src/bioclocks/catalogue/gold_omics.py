@@ -6,7 +6,7 @@ from bioclocks.catalogue.gold_panels import ALL_AND_AGE_GROUPS, OMICS_SET, SURVI
 from bioclocks.catalogue.spec import Item, Panel, group, plot
 
 LACKING = {"otherwise": "a cohort with `proteins` or `metabolites`"}
-RISK_SCORE = group("risk_score", edges=[1, 2, 3, 4], labels=["0", "1", "2", "3", "4+"])
+RISK_SCORE = group("risk_score")
 PANELS = ["panel_*", "diff"]
 
 

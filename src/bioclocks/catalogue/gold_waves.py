@@ -86,7 +86,9 @@ def _frailty(c: GoldContext, cohort: str) -> Item:
     grouped: dict[str, Any] = {"needs": ["frailty_index"], "prepare": FRAILTY_GROUPS}
     paired: dict[str, Any] = {"needs": ["frailty_index", "visit"], "prepare": PAIRED}
     outcome: dict[str, Any] = {"outcomes": [c.outcome]}
-    share = plot("points", ylabel="Share mediated (%)", x="mediator", y="percent_mediated", reference=0)
+    share = plot(
+        "points", "Share of Diff's effect (%)", x="mediator", y="percent_mediated", reference=0, forest=True
+    )
     by_index = c.ask(
         "frailty.mediation", people, mediator="frailty_index", seed=c.study.seed, **outcome, **grouped
     )
@@ -125,12 +127,11 @@ def _frailty(c: GoldContext, cohort: str) -> Item:
             Panel(
                 "Discrimination",
                 ranking,
-                plot("points", ylabel="Harrell's C", x="predictor", y="c"),
-                1 / 3,
-                1.3,
+                plot("points", "Harrell's C", x="predictor", y="c", forest=True),
+                0.5,
+                1.0,
             ),
-            Panel("Mediation by the index", by_index, share, 1 / 3, 1.3),
-            Panel("Mediation by its increase", by_increase, share, 1 / 3, 1.3),
+            Panel("Mediation", by_index, share, 0.5, 1.0, also=by_increase),
             c.survival("Survival by frailty", people, group("frailty"), width=0.5, height=2.4, **grouped),
             c.survival(
                 "Survival by frailty and Diff",

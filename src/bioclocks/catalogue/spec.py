@@ -71,13 +71,14 @@ class Analysis:
 
 @dataclass(frozen=True)
 class Panel:
-    """`width` is a share of the page, and `height` the inches for each row of facets."""
+    """`width` is a share of the page, and `height` the inches for each row of facets. It can `also` draw a second analysis."""
 
     title: str
     analysis: Analysis
     plot: dict[str, Any]
     width: float = 1.0
     height: float = 1.5
+    also: Analysis | None = None
 
 
 def plot(
@@ -114,6 +115,7 @@ class Item:
 
     shown     values that a row must have to be printed in the report; the CSV has them all
     hidden    patterns of columns that only the CSV has
+    same_as   for a figure, the table with the same numbers, which then need not be computed twice
     """
 
     name: str
@@ -122,6 +124,7 @@ class Item:
     parts: Sequence[Panel | Analysis]
     shown: dict[str, Any] = field(default_factory=dict)
     hidden: Sequence[str] = ("c_se",)
+    same_as: str | None = None
 
     @property
     def is_figure(self) -> bool:
@@ -135,13 +138,13 @@ class Item:
 
     @property
     def analyses(self) -> list[Analysis]:
-        distinct = {id(analysis): analysis for analysis in map(_analysis_of, self.parts)}
+        distinct = {id(analysis): analysis for part in self.parts for analysis in _analyses_of(part)}
         return [analysis for analysis in distinct.values() if not analysis.lacks]
 
     @property
     def lacks(self) -> list[str]:
         """What each part that is left out would need."""
-        gaps = [(part, _analysis_of(part).lacks) for part in self.parts]
+        gaps = [(part, analysis.lacks) for part in self.parts for analysis in _analyses_of(part)]
         named = bool(self.analyses)
         reasons = (
             f"{part.title}: {gap}" if named and isinstance(part, Panel) else gap for part, gap in gaps if gap
@@ -149,6 +152,8 @@ class Item:
         return list(dict.fromkeys(reasons))
 
     def files(self) -> list[str]:
+        if self.same_as:
+            return [f"table:{self.same_as}"]
         return list(dict.fromkeys(name for analysis in self.analyses for name in analysis.files()))
 
     def analysis_specs(self) -> list[dict[str, Any]]:
@@ -157,7 +162,9 @@ class Item:
             | {
                 "samples": [vars(sample) for sample in analysis.samples],
                 "panels": "".join(
-                    letter for letter, panel in self.panels.items() if panel.analysis is analysis
+                    letter
+                    for letter, panel in self.panels.items()
+                    if panel.analysis is analysis or panel.also is analysis
                 ),
             }
             for analysis in self.analyses
@@ -176,5 +183,5 @@ class Item:
         ]
 
 
-def _analysis_of(part: Panel | Analysis) -> Analysis:
-    return part.analysis if isinstance(part, Panel) else part
+def _analyses_of(part: Panel | Analysis) -> list[Analysis]:
+    return [part.analysis, *filter(None, [part.also])] if isinstance(part, Panel) else [part]

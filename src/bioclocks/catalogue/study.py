@@ -82,6 +82,7 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
         "Hazard ratios under each adjustment",
         caption,
         [Panel("Hazard ratios", ratios, forest, height=height)],
+        same_as="study:table_1",
     )
     yield Item("table_1", "Hazard ratios under each adjustment", caption, [ratios])
 
@@ -110,7 +111,13 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
         forest=True,
     )
     height = 0.5 + 0.16 * len(section.exposures) * (len(adjustments) + 1)
-    yield Item("figure_2", "Diff by exposure", caption, [Panel("Exposures", effects, forest, height=height)])
+    yield Item(
+        "figure_2",
+        "Diff by exposure",
+        caption,
+        [Panel("Exposures", effects, forest, height=height)],
+        same_as="study:table_2",
+    )
     yield Item("table_2", "Diff by exposure", caption, [effects])
 
     fullest = max(adjustments, key=lambda label: len(adjustments[label]))

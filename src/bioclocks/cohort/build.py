@@ -21,7 +21,13 @@ MAX_ROWS = 100_000_000
 
 
 def build_cohort(
-    cohort: Cohort, source_path: Path, output: Path, seed: int, train: float = 0.7, folds: int | None = None
+    cohort: Cohort,
+    source_path: Path,
+    output: Path,
+    seed: int,
+    train: float = 0.7,
+    folds: int | None = None,
+    doubts: list[str] | None = None,
 ) -> dict[str, Any]:
     """Writes the table and returns an account of it: rows, missing values, what reading changed."""
     source = Source(cohort, source_path)
@@ -30,7 +36,7 @@ def build_cohort(
     levels: dict[str, set[Any]] = {name: set() for name in cohort.covariates}
 
     def finished_blocks() -> Iterator[pd.DataFrame]:
-        for people in _blocks(cohort, source):
+        for people in _blocks(cohort, source, doubts):
             hashes.append(hash_ids(people["id"], seed))
             if sum(map(len, hashes)) > MAX_ROWS:
                 raise BioclocksError(f"{source_path} is over the limit of {MAX_ROWS:,} rows. Take a sample.")
@@ -60,8 +66,8 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _blocks(cohort: Cohort, source: Source) -> Iterator[pd.DataFrame]:
-    translators = [Translator(cohort, columns) for columns in (cohort.columns, *cohort.waves)]
+def _blocks(cohort: Cohort, source: Source, doubts: list[str] | None) -> Iterator[pd.DataFrame]:
+    translators = [Translator(cohort, columns, doubts) for columns in (cohort.columns, *cohort.waves)]
     if not cohort.has_visits:
         yield from map(translators[0], source)
         return

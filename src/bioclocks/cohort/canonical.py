@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bioclocks.cohort.cells import MISSING, code
+from bioclocks.cohort.cells import MISSING, Cells, code
 from bioclocks.cohort.dates import DAYS_PER_YEAR, read_dates
 from bioclocks.cohort.markers import dictionary
 from bioclocks.cohort.measurements import OLDEST, SEXES, check_unit, read_male, settle_unit
@@ -14,6 +14,7 @@ from bioclocks.cohort.sources import Rows, combine
 from bioclocks.cohort.split import SIDES
 from bioclocks.config.cohort import Cohort
 from bioclocks.config.columns import DISEASES, HABITS, PER_YEAR, Column, Columns, Covariate, Measurement
+from bioclocks.errors import BioclocksError
 from bioclocks.stats.arrays import Vector
 
 HEALTHY_BMI = (18.5, 25)
@@ -24,8 +25,9 @@ _UNDO = {"log": np.exp, "log1p": np.expm1, "log2": np.exp2, "log10": lambda valu
 class Translator:
     """Applies one column map, and checks each marker's unit on the first block that has values."""
 
-    def __init__(self, cohort: Cohort, columns: Columns) -> None:
-        self.cohort, self.columns = cohort, columns
+    def __init__(self, cohort: Cohort, columns: Columns, doubts: list[str] | None = None) -> None:
+        """A wrong unit stops the reading, unless there is a list of `doubts` to add it to."""
+        self.cohort, self.columns, self.doubts = cohort, columns, doubts
         self.units_checked: set[str] = set()
 
     def __call__(self, rows: Rows) -> pd.DataFrame:
@@ -96,16 +98,25 @@ class Translator:
                 cells.refuse(
                     values < 0, f"cannot be a value of {name}. Correct it, or list it under `missing`."
                 )
-                remedy = "Correct `unit`, or set `check_unit: false` if these people really are that unusual."
-                due = spec.check_unit and cells.header not in self.units_checked
-                if due and check_unit(name, values, unit, cells, remedy):
-                    self.units_checked.add(cells.header)
+                if spec.check_unit and cells.header not in self.units_checked:
+                    self._check_unit(name, values, unit, cells)
                 values = dictionary()[name].from_unit(values, unit)
                 low, high = dictionary()[name].possible
                 extreme = int(((values < low) | (values > high)).sum())
                 cells.dialect.counts[f"{name}: extreme values, kept and flagged in the scores"] += extreme
             readings.append(values)
         return combine(readings, spec.combine)
+
+    def _check_unit(self, name: str, values: Vector, unit: str, cells: Cells) -> None:
+        remedy = "Correct `unit`, or set `check_unit: false` if these people really are that unusual."
+        try:
+            if not check_unit(name, values, unit, cells, remedy):
+                return
+        except BioclocksError as doubt:
+            if self.doubts is None:
+                raise
+            self.doubts.append(str(doubt))
+        self.units_checked.add(cells.header)
 
     def _outcomes(self, rows: Rows, age: Vector) -> dict[str, Any]:
         columns, cohort = self.columns, self.cohort

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from bioclocks.cohort.arrow import to_numbers
 from bioclocks.errors import BioclocksError
 from bioclocks.stats.arrays import Index, Mask, Vector
 
@@ -61,6 +62,7 @@ class Cells:
     header: str
     rows: Index
     dialect: Dialect
+    _counted: set[str] = field(default_factory=set, init=False)
 
     def fail(self, position: int, problem: str) -> NoReturn:
         value = self.values[position].as_py()
@@ -125,7 +127,7 @@ class Cells:
             numbers = self.convert(lambda value: self._number(clean(value), laboratory), missing)
             if laboratory:
                 beyond = self.convert(lambda value: bool(_BEYOND_LIMIT.fullmatch(clean(value)))) == 1
-                self.dialect.counts[f"{self.header.strip()}: beyond a detection limit"] += int(beyond.sum())
+                self._count_once(f"{self.header.strip()}: beyond a detection limit", int(beyond.sum()))
         elif codes := [float(text) for text in map(code, missing) if _NUMBER.fullmatch(text)]:
             numbers = np.where(np.isin(numbers, codes), nan, numbers)
         self.refuse(np.isinf(numbers), "is not a finite number. Correct it, or leave the cell empty.")
@@ -144,12 +146,18 @@ class Cells:
             text = pc.replace_substring_regex(text, r"^(\d+)\.0+$", r"\1")
         return pc.if_else(pc.equal(text, ""), None, text)
 
+    def _count_once(self, note: str, count: int) -> None:
+        """Several models can read the same cells."""
+        if note not in self._counted:
+            self._counted.add(note)
+            self.dialect.counts[note] += count
+
     def _plain_numbers(self) -> Vector | None:
         """The fast path: every cell is empty or is a number as programs write them."""
         if self.dialect.decimal == "," and pa.types.is_string(self.values.type):
             return None
         try:
-            return np.asarray(self.values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+            return to_numbers(self.values.cast(pa.float64(), safe=False))
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             return None
 

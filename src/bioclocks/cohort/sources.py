@@ -74,8 +74,7 @@ class Rows:
             values = cells.numbers(missing)
             return np.where(np.isnan(values), np.nan, values >= spec.at_least)
         if not spec.present:
-            remedy = "is not 0/1 or yes/no. Say which codes are `present` and which are `absent`."
-            return cells.lookup(_YES_OR_NO, remedy, missing)
+            return read_yes_or_no(cells, missing)
         if spec.several:
             listed = set(map(code, spec.present))
             return cells.convert(
@@ -96,6 +95,11 @@ class Rows:
         month = self.cells(spec.month).numbers(self.absent(spec.month))
         day = self.cells(spec.day).numbers(self.absent(spec.day)) if spec.day else np.full(len(month), np.nan)
         return dates_from_parts(cells.numbers(self.absent(spec)), month, day)
+
+
+def read_yes_or_no(cells: Cells, missing: Sequence[str] = ()) -> Vector:
+    problem = "is not 0/1 or yes/no. Recode it, or say which codes are `present` and which are `absent`."
+    return cells.lookup(_YES_OR_NO, problem, missing)
 
 
 def combine(readings: Sequence[Vector], how: str) -> Vector:

@@ -14,6 +14,8 @@ from pydantic import (
 from bioclocks.errors import did_you_mean
 
 T = TypeVar("T")
+# What `bioclocks init` writes where only the user can know.
+FILL_IN = "FILL_IN"
 
 # Names end up in paths and wildcards.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=60)]
@@ -38,7 +40,11 @@ class Section(BaseModel):
         if isinstance(given, dict):
             given = cls.arrange(given)
             known = [field.alias or name for name, field in cls.model_fields.items()]
-            for key in given:
+            for key, value in given.items():
+                if value in (FILL_IN, [FILL_IN]):
+                    raise ValueError(
+                        f"`{key}` is still {FILL_IN}. Replace that; the comment beside it has the choices."
+                    )
                 if key not in known:
                     hint = did_you_mean(str(key), known) or f" The keys here are: {', '.join(known)}."
                     raise ValueError(f"unknown key '{key}'.{hint}")

@@ -1,5 +1,6 @@
 """Boxes and arrows: a procedure from left to right, and a participant flow from top to bottom."""
 
+import textwrap
 from itertools import pairwise
 from typing import Any
 
@@ -37,16 +38,18 @@ def flow(ax: Axes, table: pd.DataFrame, look: Look, y: str = "remaining") -> Non
     texts = []
     for height, (_, row) in zip(heights, table.iterrows(), strict=True):
         if row["step"] == "split":
-            texts.append(f"{count(row['train'])} training\n{count(row['validation'])} validation")
+            texts.append("\n".join(f"{count(row.get(side))} {side}" for side in ("train", "validation")))
             continue
-        texts.append(count(row[y]) + (" in the source" if row["step"] == "source" else ""))
+        texts.append(count(row[y]) + ("\nin the source" if row["step"] == "source" else ""))
         if row["step"] != "source":
             outcome = (
-                "step skipped" if row.get("note") == "step skipped" else f"{count(row['excluded'])} excluded"
+                "step skipped"
+                if row.get("note") == "step skipped"
+                else f"{count(row.get('excluded'))} excluded"
             )
-            aside = f"{look.label('step_' + row['step'])}:\n{outcome}"
-            ax.text(0.4, height + 0.5 / len(table), aside, va="center", color=GREY).set_in_layout(False)
-    _chain(ax, [(0.2, height) for height in heights], texts)
+            aside = f"{textwrap.fill(look.label('step_' + row['step']), 28)}:\n{outcome}"
+            ax.text(0.36, height + 0.5 / len(table), aside, va="center", color=GREY).set_in_layout(False)
+    _chain(ax, [(0.24, height) for height in heights], texts)
 
 
 def _chain(ax: Axes, places: list[tuple[float, float]], texts: list[str]) -> None:

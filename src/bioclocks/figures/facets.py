@@ -124,11 +124,14 @@ def _draw_facet(
     figure: Figure, cell: Box, title: str, table: pd.DataFrame, plot: Mapping[str, Any], look: Look
 ) -> Axes:
     ax = figure.add_axes(cell.in_figure(figure))
-    ax.set_title(textwrap.fill(title, int(cell.width * 18)), y=1)
+    lines = title.split(", ") if cell.width < 1.4 else [title]
+    ax.set_title("\n".join(textwrap.fill(line, int(cell.width * 18)) for line in lines), y=1)
     value = plot["options"]["y"]
     if value not in table or table[value].isna().all():
         notes = table["note"].dropna() if "note" in table else []
-        say_instead(ax, next(iter(notes), "no estimate"), cell.width)
+        say_instead(
+            ax, next(iter(notes), "no estimate" if len(table) else "nobody in this group"), cell.width
+        )
         return ax
     if plot["own_order"]:
         table = table.dropna(subset=value)
@@ -137,9 +140,11 @@ def _draw_facet(
         table if plot["kind"] in ("points", "flow", "matrix", "survival") else table.dropna(subset=value)
     )
     KINDS[plot["kind"]](ax, drawable.dropna(axis=1, how="all"), look, **plot["options"])
-    for axis, inches in ((ax.xaxis, cell.width), (ax.yaxis, cell.height)):
+    for axis, inches, per_inch in ((ax.xaxis, cell.width, 2.8), (ax.yaxis, cell.height, 3.8)):
         if isinstance(axis.get_major_locator(), AutoLocator):
-            axis.set_major_locator(MaxNLocator(int(np.clip(2.6 * inches, 3, 8)), steps=[1, 2, 5, 10]))
+            axis.set_major_locator(
+                MaxNLocator(int(np.clip(per_inch * inches, 4, 9)), steps=[1, 2, 5, 10], min_n_ticks=3)
+            )
     return ax
 
 

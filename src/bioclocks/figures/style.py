@@ -14,9 +14,9 @@ MARKERS = "os^DvP<X"
 FIXED_COLOURS = {
     **dict.fromkeys(["male", "gold"], PALETTE[0]),
     **dict.fromkeys(["female", "protage", "High"], PALETTE[1]),
-    **dict.fromkeys(["light"], PALETTE[2]),
+    **dict.fromkeys(["light", "Medium"], PALETTE[2]),
     **dict.fromkeys(["phenoage", "metage"], PALETTE[3]),
-    **dict.fromkeys(["kdm", "Medium"], PALETTE[4]),
+    "kdm": PALETTE[4],
     "age": GREY,
 }
 SETTINGS = {

@@ -39,11 +39,13 @@ def survival(
     ax.set_xticks(ticks)
     ax.set_xlim(0, 1.03 * max(end, 0.1))
     ax.xaxis.labelpad = 3 + LINE_POINTS * len(groups)
-    _write_in_the_clear(ax, lines, 100 * table[y], falling=y == "survival", size=size)
-    ax.yaxis.set_major_locator(MaxNLocator(3 if compact else 5, steps=[1, 2, 5, 10]))
-    ax.set_yticks(
-        [tick for tick in ax.get_yticks() if max(ax.get_ylim()[0], 0) <= tick <= min(ax.get_ylim()[1], 100)]
-    )
+    if not compact:
+        where = offset_copy(ax.transAxes, ax.figure, x=-11, y=-11, units="points")  # type: ignore[arg-type]
+        ax.text(0, 0, "At\nrisk", transform=where, ha="right", va="top", size=size, color=GREY)
+    _write_in_the_clear(ax, lines, 100 * table.set_index("time")[y], falling=y == "survival", size=size)
+    low, high = max(ax.get_ylim()[0], 0), min(ax.get_ylim()[1], 100)
+    ticks = MaxNLocator(4 if compact else 6, steps=[1, 2, 5, 10], min_n_ticks=3).tick_values(low, high)
+    ax.set_yticks(ticks[(ticks >= low) & (ticks <= high)])
 
 
 def _describe(row: pd.Series, compact: bool) -> str:
@@ -67,10 +69,12 @@ def _write_in_the_clear(
     ax: Axes, lines: list[tuple[str, str]], values: pd.Series, falling: bool, size: float
 ) -> None:
     """The axis is stretched past the curves, on the side that they move towards, to leave room for the text."""
-    cell_points = ax.bbox.height / ax.figure.dpi * 72
-    share = min(LINE_POINTS * len(lines) / max(cell_points - 25 - LINE_POINTS * len(lines), 1), 0.6)
-    span = max(100 - values.min() if falling else values.max(), 0.01)
-    reach = span * max(0.85 / (1 - share), 1.05)
+    width, height = ax.bbox.size / ax.figure.dpi * 72 - (32, 34 + LINE_POINTS * len(lines))
+    across = 0.58 * size * max(len(text) for text, _ in lines) / width
+    share = min((2 + LINE_POINTS * len(lines)) / max(height, 1), 0.6)
+    moved = 100 - values if falling else values
+    beside_the_text = moved[moved.index <= across * moved.index.max()].max()
+    reach = max(1.05 * moved.max(), beside_the_text / (1 - share), 0.01)
     ax.set_ylim((100 - reach, 100 + 0.02 * reach) if falling else (0, reach))
     for number, (text, colour) in enumerate(lines):
         rise = 1.5 + LINE_POINTS * (len(lines) - 1 - number) if falling else -LINE_POINTS * (number + 1)

@@ -1,6 +1,7 @@
 """What every job does: keep a log, write its outputs atomically, and tell a user's mistake in one message."""
 
 import errno
+import gc
 import json
 import logging
 import sys
@@ -41,6 +42,7 @@ def job(snakemake: Any) -> Iterator[list[Path]]:
     finally:
         for partial in partials:
             partial.unlink(missing_ok=True)
+        gc.freeze()  # the process ends next, and a last collection would take as long as many jobs do
 
 
 def read_json(path: str | Path) -> Any:

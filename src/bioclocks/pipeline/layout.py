@@ -42,6 +42,7 @@ class Layout:
             "exclusions": "{work}/exclusions/{0}.parquet",
             "selection": "{work}/selections/{fold}{0}.json",
             "model": "{out}/models/{fold}{0}.json",
+            "table": "{out}/{0}/tables/{1}.csv",
             "scores": "{work}/scores/{0}/{1}.parquet",
         }[kind].format(*names, out=self.out, work=self.work, fold=fold)
 
@@ -144,6 +145,9 @@ class Layout:
     def items(self, section: str) -> list[Item]:
         """Those that the study can build."""
         return [item for item in self.catalogue.get(section, {}).values() if item.analyses]
+
+    def labels_in(self, section: str) -> dict[str, str]:
+        return self.labels | ({"diff": "DAnHI"} if section == "danhi" else {})
 
     def item_path(self, section: str, item: Item, suffix: str = "csv") -> str:
         return f"{self.out}/{section}/{'figures' if item.is_figure else 'tables'}/{item.name}.{suffix}"

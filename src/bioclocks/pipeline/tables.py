@@ -25,6 +25,10 @@ def item_table(
     analyses: Sequence[Spec], files: Mapping[str, Path], suppress_below: int | None
 ) -> pd.DataFrame:
     """All of an item's numbers. In a figure's table, `panel` holds the letters of the panels that draw a row."""
+    if same := [path for key, path in files.items() if key.startswith("table:")]:
+        return _keyed(
+            {"panel": analyses[0]["panels"]}, pd.read_csv(same[0], dtype=str, keep_default_na=False)
+        )
     tables = []
     for analysis in analyses:
         parts = [part for sample in analysis["samples"] for part in _sample_tables(analysis, sample, files)]

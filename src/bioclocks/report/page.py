@@ -83,7 +83,7 @@ def _entry(layout: Layout, section: str, item: Item, table: pd.DataFrame) -> dic
         "simulated": "data" in table,
         "downloads": {suffix: _download(layout.item_path(section, item, suffix)) for suffix in suffixes},
         "image": _preview(layout.item_path(section, item, "png")) if item.is_figure else None,
-        "table": None if item.is_figure else printed(table, item, layout.labels),
+        "table": None if item.is_figure else printed(table, item, layout.labels_in(section)),
     }
 
 

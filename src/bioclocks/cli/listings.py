@@ -1,0 +1,53 @@
+"""`bioclocks models` and `bioclocks markers`."""
+
+import textwrap
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from bioclocks.clocks.registry import load_model, shipped_models
+from bioclocks.cohort.markers import dictionary
+
+POPULATIONS = {"nhanes": "NHANES 1999-2018", "nhanes3": "NHANES III", "ukb": "UK Biobank", "charls": "CHARLS"}
+
+
+def list_models() -> None:
+    for name in shipped_models():
+        model = load_model(name)
+        about = model.provenance
+        needs = [
+            "age",
+            *["sex"] * bool(model.sexes),
+            *(f"{marker.name} ({marker.unit})" for marker in model.inputs),
+        ]
+        size = f", {about.people:,} people" if about.people else ""
+        details = {
+            "Needs": ", ".join(needs)
+            + (f"; up to {model.max_missing:.0%} of the markers may be missing" if model.max_missing else ""),
+            "Trained on": f"{POPULATIONS[about.population or '']}, ages {model.ages[0]:g}-{model.ages[1]:g}{size}",
+            "Source": about.source + ("" if about.published else "; trained by bioclocks"),
+        }
+        print(f"{name}: {model.title}")
+        for label, text in details.items():
+            print(textwrap.fill(text, 100, initial_indent=f"  {label:<12}", subsequent_indent=" " * 14))
+        print()
+    print("Units in brackets are the formulas' own. Your data can be in any that `bioclocks markers` lists.")
+
+
+def list_markers() -> None:
+    table = Table(
+        box=box.SIMPLE_HEAD,
+        caption="* The unit must be stated. For the others, the first is assumed, and checked.",
+    )
+    table.add_column("Marker", no_wrap=True)
+    for heading in ("What", "Units", "Other headers"):
+        table.add_column(heading)
+    for name, marker in dictionary().items():
+        table.add_row(
+            name + " *" * marker.state,
+            marker.label,
+            ", ".join(marker.accepted_units),
+            ", ".join(marker.aliases),
+        )
+    Console(markup=False).print(table)

@@ -1,0 +1,165 @@
+"""A first study file for a table, from its headers. What is unclear is left for the user to fill in."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from bioclocks.clocks import danhi, gold
+from bioclocks.cohort.cells import Cells, code
+from bioclocks.cohort.headers import header_key, split_unit
+from bioclocks.cohort.markers import dictionary
+from bioclocks.cohort.measurements import read_male
+from bioclocks.cohort.reader import Table
+from bioclocks.config.base import FILL_IN
+from bioclocks.config.columns import DISEASES, PER_YEAR
+from bioclocks.errors import BioclocksError
+from bioclocks.scorer import spellings
+
+# Patterns for whole headers, in lower case and without separators.
+_ROLES = {
+    "id": r"id|seqn|.{0,12}(?<!ac)(?<!lip)id",
+    "visit": r"visit.*|wave|period|exam(ination)?(date)?",
+    "died": r"died|death|dead|status|mortstat|event",
+    "follow_up": r"followup.*|fu(time|years|months|days)?|time(dth|death|todeath|days|months|years)?|years|months|days",
+}
+
+
+def propose_study(name: str, data: Path, path: str) -> str:
+    proposal = _Proposal(data)
+    columns = [*proposal.person(), *proposal.outcome(), *proposal.markers()]
+    unused = ", ".join(header for header in proposal.sample if header.strip() and header not in proposal.used)
+    lines = [
+        "# A study for bioclocks. Check each line against what you know of the data; config/README.md in the",
+        "# bioclocks repository describes every key.",
+        f"name: {_quoted(name)}",
+        "",
+        "cohorts:",
+        "  cohort:",
+        f"    path: {_quoted(path)}",
+        "    columns:",
+        *(f"      {line}" for line in columns),
+        *(f"    # {line}" for line in textwrap.wrap(f"Not mapped: {unused[:3000]}" if unused else "", 100)),
+        "",
+        *proposal.sections(),
+    ]
+    return "".join(f"{_printable(line)}\n" for line in lines)
+
+
+class _Proposal:
+    def __init__(self, data: Path) -> None:
+        self.table = Table(
+            data, [spelling for name in ("age", "sex", *dictionary()) for spelling in spellings(name)]
+        )
+        block = next(self.table.blocks(range(len(self.table.names))))
+        self.sample = {cells.header: cells for cells in block.values()}
+        self.used: set[str] = set()
+        self.mapped: set[str] = set()
+
+    def person(self) -> Iterator[str]:
+        ids = self._like("id")
+        yield self._entry("id", ids)
+        if len(ids) == 1 and len(ids[0].distinct()[0]) < len(ids[0].values):
+            yield "# Ids repeat, so this is taken for a table of visits. Name its date, time or wave."
+            yield self._entry("visit", self._like("visit"))
+        yield self._entry("age", self._named("age"))
+        if sex := self._named("sex"):
+            try:
+                read_male(sex[0], {}, "")
+                yield self._entry("sex", sex)
+            except BioclocksError:
+                codes = ", ".join(sorted({code(value) for value in sex[0].distinct()[0]})[:6])
+                yield self._entry("sex", sex, f"male: {FILL_IN}, female: {FILL_IN}", f"its codes are {codes}")
+        yield from (self._entry(name, found) for name in DISEASES if (found := self._named(name)))
+
+    def outcome(self) -> Iterator[str]:
+        died, times = self._like("died"), self._like("follow_up")
+        if not (died and times):
+            yield "# To train GOLD, and to judge any clock, map the outcome:"
+            yield "# follow_up: {column: ..., unit: years}"
+            yield "# died: ..."
+            return
+        named = [unit for unit in PER_YEAR if len(times) == 1 and unit in header_key(times[0].header)]
+        remark = "" if named else "the unit is years, months, weeks or days"
+        yield self._entry("follow_up", times, f"unit: {named[0] if named else FILL_IN}", remark)
+        yield self._entry("died", died)
+
+    def markers(self) -> Iterator[str]:
+        for name, marker in dictionary().items():
+            if not (found := self._named(name)):
+                continue
+            in_header = split_unit(found[0].header)[1]
+            fitting = marker.accepted_units
+            with suppress(BioclocksError):
+                values = found[0].numbers(laboratory=True)
+                fitting = [unit for unit in fitting if not marker.unit_doubt(values, unit)]
+            if in_header and marker.knows(in_header) and len(found) == 1:
+                yield self._entry(name, found, f"unit: {_quoted(in_header)}")
+            elif marker.state or marker.unit not in fitting:
+                remark = (
+                    f"{' or '.join(marker.accepted_units)}; the values fit {' or '.join(fitting) or 'none'}"
+                )
+                yield self._entry(name, found, f"unit: {FILL_IN}", remark)
+            else:
+                yield self._entry(name, found, remark=f"in {marker.unit}")
+
+    def sections(self) -> Iterator[str]:
+        if absent := [name for name in ("sex", *danhi.MARKERS) if name not in self.mapped]:
+            yield f"# DAnHI also needs: {', '.join(absent)}."
+        yield "# " * bool(absent) + "danhi: {cohort: cohort}"
+        off = "# " * ("died" not in self.mapped)
+        if self.mapped >= set(gold.MARKERS) or self.mapped >= set(gold.LIGHT_MARKERS):
+            yield off + "gold: {cohort: cohort}"
+        else:
+            yield "# The table lacks some of the paper's markers, so GOLD is trained on these. Only people with all of"
+            yield "# them count: `bioclocks check` shows which are often missing."
+            listed = ", ".join(name for name in dictionary() if name in self.mapped) or FILL_IN
+            yield f"{off}gold: {{cohort: cohort, markers: [{listed}]}}"
+
+    def _named(self, name: str) -> list[Cells]:
+        for keys in ({header_key(name)}, set(map(header_key, spellings(name)))):
+            found = [
+                cells
+                for header, cells in self.sample.items()
+                if keys & {header_key(header), header_key(split_unit(header)[0])}
+            ]
+            if found:
+                return found
+        return []
+
+    def _like(self, role: str) -> list[Cells]:
+        return [
+            cells for header, cells in self.sample.items() if re.fullmatch(_ROLES[role], header_key(header))
+        ]
+
+    def _entry(self, key: str, found: list[Cells], settings: str = "", remark: str = "") -> str:
+        column = _quoted(found[0].header.strip()) if len(found) == 1 else FILL_IN
+        self.mapped.add(key)
+        if len(found) == 1:
+            self.used.add(found[0].header)
+        elif found:
+            remark = "; ".join(
+                filter(None, [f"perhaps {' or '.join(cells.header for cells in found[:5])}", remark])
+            )
+        entry = f"{key}: {{column: {column}, {settings}}}" if settings else f"{key}: {column}"
+        return f"{entry}  # {remark}" if remark else entry
+
+
+def _quoted(text: str) -> str:
+    plain = re.fullmatch(r"[A-Za-z][\w/.]*", text) and text.casefold() not in (
+        "yes",
+        "no",
+        "on",
+        "off",
+        "true",
+        "false",
+        "null",
+    )
+    return text if plain else json.dumps(text, ensure_ascii=False)
+
+
+def _printable(line: str) -> str:
+    """A line break in a header must not end the comment that quotes it."""
+    return "".join(character if character.isprintable() else " " for character in line)

@@ -1,0 +1,72 @@
+"""`bioclocks score`: a file in, the same file with scores out, a block at a time."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from time import monotonic
+
+import pyarrow as pa
+
+from bioclocks.cli.writers import write_table
+from bioclocks.clocks.registry import load_model
+from bioclocks.cohort.reader import Table
+from bioclocks.errors import BioclocksError
+from bioclocks.scorer import Scorer, Statements, Wording, expected_headers
+
+PROGRESS_SECONDS = 2
+MAX_REASONS = 15
+_WORDING = Wording(
+    unit="State it with --unit {name}=UNIT, or in the header.",
+    column="Name its column with --column {name}=HEADER.",
+    sex="Say what the codes mean: --sex male=1,female=2.",
+    trust="If these people really are that unusual, add --trust-units.",
+)
+
+
+def score_file(
+    path: Path,
+    names: Sequence[str],
+    stated: Statements,
+    output: Path | None,
+    explain: bool,
+    encoding: str | None,
+    sheet: str | None,
+) -> None:
+    models = [load_model(name) for name in dict.fromkeys(names)]
+    for source in (path, *map(Path, names)):
+        if output and output.exists() and source.exists() and output.samefile(source):
+            raise BioclocksError(
+                f"{output} is an input, and is never overwritten. Choose another name for -o."
+            )
+    table = Table(path, expected_headers(models, stated), encoding, sheet)
+    scorer = Scorer(models, table.headers, stated, _WORDING, explain)
+
+    def scored_blocks() -> Iterator[pa.RecordBatch]:
+        reported = monotonic()
+        for block in table.blocks(range(len(table.names)), numeric=scorer.positions):
+            added = scorer(block)
+            yield pa.RecordBatch.from_arrays(
+                [*(cells.values for cells in block.values()), *added.values()], [*table.names, *added]
+            )
+            if monotonic() - reported > PROGRESS_SECONDS:
+                print(
+                    f"{scorer.rows:,} rows so far", end="\r" if sys.stderr.isatty() else "\n", file=sys.stderr
+                )
+                reported = monotonic()
+
+    write_table(scored_blocks(), output)
+    print("\n".join(_account(scorer, table, explain)), file=sys.stderr)
+
+
+def _account(scorer: Scorer, table: Table, explain: bool) -> Iterator[str]:
+    for model in scorer.models:
+        yield f"{model.name}: scored {scorer.scored[model.name]:,} of {scorer.rows:,} rows."
+        reasons = scorer.reasons[model.name]
+        yield from (f"  {count:,} {reason}" for reason, count in reasons.most_common(MAX_REASONS))
+        if len(reasons) > MAX_REASONS:
+            yield f"  and {len(reasons) - MAX_REASONS} rarer reasons, in the flag column"
+        if explain and not model.additive:
+            yield "  It is not a sum over markers, so --explain adds nothing for it."
+        if model.provenance.simulated:
+            yield "  It was trained on SIMULATED data: its scores say nothing about real people."
+    yield from (f"{note}: {count:,}" for note, count in (+table.dialect.counts).items())

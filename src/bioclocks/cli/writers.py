@@ -1,0 +1,133 @@
+"""Writing scored blocks. A file appears under its name only once it is whole."""
+
+import csv
+import gzip
+import io
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.csv
+
+from bioclocks.errors import BioclocksError
+
+MAX_SHEET_ROWS, MAX_SHEET_COLUMNS, MAX_CELL_CHARACTERS = 1_048_575, 16_384, 32_767
+# What a spreadsheet can hold as a number without changing it: not 007, and no more than 15 digits.
+_PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+
+Blocks = Iterable[pa.RecordBatch]
+
+
+def write_table(blocks: Iterator[pa.RecordBatch], path: Path | None) -> None:
+    if path is None:
+        _write_delimited(blocks, sys.stdout.buffer, ",")
+        sys.stdout.buffer.flush()
+        return
+    write = _writer_for(path)
+    if not path.parent.is_dir():
+        raise BioclocksError(f"the folder {path.parent} does not exist. Make it, or choose another for -o.")
+    with TemporaryDirectory(prefix=".partial", dir=path.parent) as scratch:
+        partial_file = Path(scratch) / path.name
+        with (
+            gzip.open(partial_file, "wb", 1)
+            if path.suffix.lower() == ".gz"
+            else partial_file.open("wb") as stream
+        ):
+            write(blocks, stream)
+        partial_file.replace(path)
+
+
+def _writer_for(path: Path) -> Callable[[Any, Any], None]:
+    writers: dict[str, Callable[[Any, Any], None]] = {".parquet": _write_parquet, ".xlsx": _write_workbook}
+    for suffix, delimiter in ((".csv", ","), (".tsv", "\t")):
+        writers |= dict.fromkeys((suffix, f"{suffix}.gz"), partial(_write_delimited, delimiter=delimiter))
+    for suffix, writer in writers.items():
+        if path.name.lower().endswith(suffix):
+            return writer
+    raise BioclocksError(f"{path} cannot be written. End its name with one of: {', '.join(writers)}.")
+
+
+def _write_delimited(blocks: Blocks, stream: Any, delimiter: str) -> None:
+    """Arrow quotes either all text or none, so a block is quoted only if something in it must be."""
+    for number, block in enumerate(blocks):
+        text = pa.BufferOutputStream()
+        try:
+            pyarrow.csv.write_csv(
+                block,
+                text,
+                pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter, quoting_style="none"),
+            )
+        except pa.ArrowException:
+            text = pa.BufferOutputStream()
+            _write_quoted(block, text, delimiter)
+        if number == 0:
+            header = io.StringIO()
+            csv.writer(header, delimiter=delimiter, lineterminator="\n").writerow(block.schema.names)
+            stream.write(header.getvalue().encode())
+        stream.write(text.getvalue())
+
+
+def _write_quoted(block: pa.RecordBatch, stream: Any, delimiter: str) -> None:
+    try:
+        pyarrow.csv.write_csv(
+            block, stream, pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter)
+        )
+    except pa.ArrowException as error:
+        raise BioclocksError(
+            f"a column cannot be written as text ({error}). Write to a .parquet file."
+        ) from None
+
+
+def _write_parquet(blocks: Iterator[pa.RecordBatch], stream: Any) -> None:
+    from pyarrow.parquet import ParquetWriter
+
+    first = next(blocks)
+    with ParquetWriter(stream, first.schema) as writer:
+        for block in chain([first], blocks):
+            writer.write_batch(block if block.schema == first.schema else block.cast(first.schema))
+
+
+def _write_workbook(blocks: Blocks, stream: Any) -> None:
+    from xlsxwriter import Workbook
+
+    options = {
+        "constant_memory": True,
+        "nan_inf_to_errors": True,
+        "default_date_format": "yyyy-mm-dd",
+        "remove_timezone": True,
+    }
+    with Workbook(stream, options) as book:
+        sheet, row = book.add_worksheet("scores"), 0
+        for block in blocks:
+            if row + len(block) > MAX_SHEET_ROWS or block.num_columns > MAX_SHEET_COLUMNS:
+                raise BioclocksError(
+                    "the table is larger than a sheet can hold. Write to a .csv or .parquet file."
+                )
+            for column, name in enumerate(block.schema.names * (row == 0)):
+                sheet.write_string(0, column, name)
+            for values in zip(*(column.to_pylist() for column in block.columns), strict=True):
+                row += 1
+                for column, value in enumerate(values):
+                    _write_cell(sheet, row, column, value)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: object) -> None:
+    """Text that looks like a formula or a link stays text."""
+    if isinstance(value, int | list | dict | bytes) and not isinstance(value, bool):
+        value = str(value)
+    if not isinstance(value, str):
+        sheet.write(row, column, None if value != value else value)
+    elif _PLAIN_NUMBER.fullmatch(value):
+        sheet.write_number(row, column, float(value))
+    elif len(value) > MAX_CELL_CHARACTERS:
+        raise BioclocksError(
+            f"row {row} has more text than a cell can hold. Write to a .csv or .parquet file."
+        )
+    elif value:
+        sheet.write_string(row, column, value)

@@ -1,0 +1,32 @@
+"""Between NumPy and Arrow through their buffers. Arrow's own conversions import pandas, which takes
+half of the second that scoring a small file should."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from bioclocks.stats.arrays import Vector
+
+
+def to_numbers(array: pa.DoubleArray) -> Vector:
+    values = np.frombuffer(array.buffers()[1], float, len(array), 8 * array.offset)
+    return (
+        np.where(np.from_dlpack(array.is_null().cast(pa.uint8())), np.nan, values)
+        if array.null_count
+        else values
+    )
+
+
+def from_numbers(values: Vector) -> pa.DoubleArray:
+    present = np.packbits(~np.isnan(values), bitorder="little")
+    return pa.Array.from_buffers(pa.float64(), len(values), [pa.py_buffer(present), pa.py_buffer(values)])
+
+
+def from_texts(texts: Sequence[str], codes: Any) -> pa.StringArray:
+    """`texts[code]` for each of the 32-bit `codes`."""
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    distinct = pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    return distinct.take(pa.Array.from_buffers(pa.int32(), len(codes), [None, pa.py_buffer(codes)]))
