@@ -15,7 +15,7 @@ dependencies:
   - pyarrow >=22
   - pydantic >=2.11
   - pyreadstat >=1.3.3
-  - python-calamine >=0.4
+  - python-calamine >=0.12
   - pyyaml >=6
   - requests >=2.32
   - rich >=14

@@ -69,3 +69,16 @@ def subsample(people: pd.DataFrame, size: int) -> pd.DataFrame:
     digits = (people["draw"].to_numpy() * 2**32) % 1
     chosen = np.argpartition(digits, size)[:size] if len(people) > size else np.arange(len(people))
     return people.iloc[chosen[np.argsort(digits[chosen])]]
+
+
+def number_clusters(everyone: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """Each row's cluster and each cluster's stratum. Without clusters, every person is one."""
+    units = pd.DataFrame(
+        {
+            "stratum": everyone.get("survey_stratum", "all"),
+            "cluster": everyone.get("survey_cluster", everyone.index),
+        },
+        everyone.index,
+    )
+    cluster = units.groupby(["stratum", "cluster"], dropna=False).ngroup()
+    return cluster, units.groupby("stratum", dropna=False).ngroup().groupby(cluster).first()

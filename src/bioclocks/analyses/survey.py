@@ -13,19 +13,6 @@ from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.survey import Design
 
 
-def number_clusters(everyone: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-    """Each row's cluster and each cluster's stratum. Without clusters, every person is one."""
-    units = pd.DataFrame(
-        {
-            "stratum": everyone.get("survey_stratum", "all"),
-            "cluster": everyone.get("survey_cluster", everyone.index),
-        },
-        everyone.index,
-    )
-    cluster = units.groupby(["stratum", "cluster"], dropna=False).ngroup()
-    return cluster, units.groupby("stratum", dropna=False).ngroup().groupby(cluster).first()
-
-
 def weighted_hazard_ratio(people: pd.DataFrame, strata: pd.Series, weight: str) -> pd.DataFrame:
     people, x = diff_model(people)
     unweighted = {"estimate": "unweighted", **counts(people), **hazard_ratio(cox(people, x)[0])}

@@ -145,7 +145,7 @@ def _models(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
         "x": "model_age",
         "y": "delta",
         "reference": 0,
-        "text": "n = {n:,.0f}\nmean DAnHI {mean_danhi:.1f}",
+        "text": "n = {n:,.0f}\nmean DAnHI {mean_danhi:z.1f}",
     }
     profiles = plot("lines", "Model age n (years)", "δₙ", col=["group"], wrap=3, share="y", **profile)
     drawn = f"in a seeded sample of up to {section.subsample:,} people who passed the exclusions"

@@ -12,10 +12,10 @@ from bioclocks.clocks.danhi import check_model_ages
 from bioclocks.cohort.build import build_cohort
 from bioclocks.cohort.filters import exclusions
 from bioclocks.cohort.omics import build_omics
+from bioclocks.cohort.split import trains
 from bioclocks.cohort.store import column_names, read_columns
 from bioclocks.errors import BioclocksError
 from bioclocks.pipeline.layout import Layout
-from bioclocks.pipeline.training import trains
 
 
 def check_study(target: Path) -> None:

@@ -172,7 +172,10 @@ def _open_workbook(request: Request) -> RawTable:
         raise BioclocksError(f"{request.path} is over the limit of 200 MB for a workbook. Save it as CSV.")
     with CalamineWorkbook.from_path(request.path) as book:
         names = [request.sheet] if request.sheet else book.sheet_names
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in names
+        }
     texts = {name: [list(map(_cell_text, row)) for row in rows] for name, rows in sheets.items() if rows}
     if not texts:
         raise BioclocksError(f"{request.path} is empty. Export it again.")

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from bioclocks.stats.arrays import Mask
+
 SIDES = ("train", "validation")
 
 
@@ -18,3 +20,11 @@ def assign_split(people: pd.DataFrame, hashes: NDArray[np.uint64], train: float,
         people["fold"] = (draw * folds).astype(np.int8) + 1
     if "split" not in people:
         people["split"] = pd.Categorical.from_codes((draw >= (0 if folds else train)).astype(np.int8), SIDES)
+
+
+def trains(people: pd.DataFrame, everyone: bool, fold: int | None) -> Mask:
+    """Only baseline rows train. Under cross-fitting a fold's model leaves it out, and the main one has all."""
+    rows = np.asarray(people.get("wave", pd.Series(1, people.index)) == 1)
+    if fold:
+        return rows & (people["fold"] != fold).to_numpy()
+    return rows if everyone or "fold" in people else rows & (people["split"] == "train").to_numpy()

@@ -86,7 +86,7 @@ def matrix(
     y: str,
     rows: str,
     limit: float = 1,
-    text: str = "{:.2f}",
+    text: str = "{:z.2f}",
 ) -> None:
     """The value `y` in each cell of `rows` by `x`."""
     down, across = list(look.order[rows]), list(look.order[x])

@@ -48,7 +48,7 @@ def flow(ax: Axes, table: pd.DataFrame, look: Look, y: str = "remaining") -> Non
                 else f"{count(row.get('excluded'))} excluded"
             )
             aside = f"{textwrap.fill(look.label('step_' + row['step']), 28)}:\n{outcome}"
-            ax.text(0.36, height + 0.5 / len(table), aside, va="center", color=GREY).set_in_layout(False)
+            ax.text(0.4, height + 0.5 / len(table), aside, va="center", color=GREY).set_in_layout(False)
     _chain(ax, [(0.24, height) for height in heights], texts)
 
 

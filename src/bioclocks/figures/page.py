@@ -13,6 +13,7 @@ from bioclocks.figures.facets import TITLE_INCHES, Box, Facets, draw_panel, look
 from bioclocks.figures.style import DPI, PAGE_WIDTH, SETTINGS, WARNING
 
 BANNER_INCHES = 0.17
+SIMULATED = "SIMULATED DATA: not a result of either paper"
 Panel = Mapping[str, Any]
 
 
@@ -32,12 +33,14 @@ def draw_figure(
         figure = Figure((PAGE_WIDTH, height), dpi=DPI)
         FigureCanvasAgg(figure)
         if simulated:
-            warning = "SIMULATED DATA: not a result of either paper"
-            figure.text(0.995, 1 - 0.03 / height, warning, ha="right", va="top", color=WARNING, weight="bold")
+            figure.text(
+                0.995, 1 - 0.03 / height, SIMULATED, ha="right", va="top", color=WARNING, weight="bold"
+            )
         for box, (panel, facets, look) in zip(boxes, prepared, strict=True):
             draw_panel(figure, box, panel, facets, look)
-        figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+        about = {"Title": SIMULATED} if simulated else {}
+        figure.savefig(png, format="png", metadata=about, pil_kwargs={"compress_level": 3})
+        figure.savefig(pdf, format="pdf", metadata=about | {"CreationDate": None})
 
 
 def _arrange(panels: Sequence[tuple[Panel, int]], top: float) -> tuple[list[Box], float]:

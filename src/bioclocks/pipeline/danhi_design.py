@@ -7,8 +7,8 @@ import numpy as np
 
 from bioclocks.clocks.danhi import check_model_ages, standardise_into
 from bioclocks.clocks.inputs import Input
+from bioclocks.cohort.split import trains
 from bioclocks.cohort.store import read_columns
-from bioclocks.pipeline.training import trains
 
 
 def write_designs(

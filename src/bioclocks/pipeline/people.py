@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from bioclocks.analyses.design import age_residual
-from bioclocks.analyses.survey import number_clusters
+from bioclocks.analyses.groups import number_clusters
 from bioclocks.cohort.endpoints import endpoint_columns
 from bioclocks.cohort.store import column_names, read_columns
 from bioclocks.errors import TooThin

@@ -5,25 +5,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from bioclocks.clocks.inputs import Input
 from bioclocks.clocks.registry import clock_module, save_untrained
 from bioclocks.clocks.selection import OMICS_MISSING_PER_PERSON, Selection, select
 from bioclocks.cohort.endpoints import endpoint, endpoint_columns
+from bioclocks.cohort.split import trains
 from bioclocks.cohort.store import column_names, read_columns
 from bioclocks.config.columns import DISEASES
 from bioclocks.errors import BioclocksError, TooThin
 from bioclocks.pipeline.job import read_json, write_json
-from bioclocks.stats.arrays import Mask
-
-
-def trains(people: pd.DataFrame, everyone: bool, fold: int | None) -> Mask:
-    """Only baseline rows train. Under cross-fitting a fold's model leaves it out, and the main one has all."""
-    rows = np.asarray(people.get("wave", pd.Series(1, people.index)) == 1)
-    if fold:
-        return rows & (people["fold"] != fold).to_numpy()
-    return rows if everyone or "fold" in people else rows & (people["split"] == "train").to_numpy()
 
 
 def training_people(

@@ -18,7 +18,7 @@ YEARS_BETWEEN_WAVES = 3
 FRAILTY_ITEMS = 20
 # The log odds at age 50, and their rise for each decade.
 DISEASES = {
-    "hypertension": (-2.1, 0.6),
+    "hypertension": (-1.75, 0.6),
     "diabetes": (-3.2, 0.5),
     "cancer": (-4.4, 0.45),
     "stroke": (-5.0, 0.7),

@@ -1,0 +1,151 @@
+"""Each comparison: its simulated data, bioclocks' run, and its peers' runs."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+from measure import Run, measure, national, snakemake
+
+from bioclocks.clocks import gold
+from bioclocks.clocks.registry import load_model
+from bioclocks.cohort.simulate.cohorts import simulate
+from bioclocks.config.cohort import Simulation
+
+HERE = Path(__file__).parent
+Answered = tuple[Run, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Result:
+    """Answers agree if they differ by no more than `tolerance`, which is what the peer's own stopping rule allows."""
+
+    work: str
+    peer: str
+    target: float
+    tolerance: float
+    ours: Answered
+    theirs: Answered
+
+
+@dataclass(frozen=True)
+class Cases:
+    folder: Path
+    scale: float
+    seed: int
+
+    def danhi(self) -> Iterator[Result]:
+        study = national(self._size(4_000_000), self.seed)
+        snakemake(study, "scores", "--until", "danhi_design", folder=self.folder)
+        run = snakemake(study, "scores", "--until", "danhi_fit", folder=self.folder)
+        work = self.folder / "results/national/work/danhi"
+        designs = [work / f"{sex}.npy" for sex in ("male", "female")]
+        fits = [
+            json.loads((work / d.stem / f"{age}.json").read_text()) for d in designs for age in range(26, 76)
+        ]
+        ours = run, np.ravel([[*fit["coefficients"], fit["cutoff"]] for fit in fits])
+        name = f"DAnHI's 100 jobs, {sum(len(np.load(d, 'r')) for d in designs):,} training people"
+        yield Result(name, "R glm.fit and pROC", 10, 0.02, ours, self._r("danhi", *designs))
+        for library in ("scikit-learn", "statsmodels"):
+            yield Result(
+                name,
+                library,
+                2,
+                0.02,
+                ours,
+                self._python("peers.py", "train", library, *designs).self_timed(),
+            )
+
+    def cox(self) -> Iterator[Result]:
+        people = self._people("screening", 1_100_000)
+        yield self._against_r(
+            "cox", "Cox, Efron ties", "R coxph", 5, 1e-7, people, ["age", "true_log_hazard"]
+        )
+
+    def concordance(self) -> Iterator[Result]:
+        people, columns = self._people("screening", 1_100_000), ["true_log_hazard", "age"]
+        yield self._against_r(
+            "concordance", "Concordance with SE", "R concordancefit", 2, 1e-7, people, columns
+        )
+
+    def auc(self) -> Iterator[Result]:
+        people, columns = self._people("screening", 470_000), ["true_log_hazard", "age"]
+        yield self._against_r("auc", "Two AUCs and DeLong's test", "R pROC", 2, 1e-7, people, columns)
+
+    def gold(self) -> Iterator[Result]:
+        for size in (39_000, 400_000):
+            people = _standardised(self._people("survey", size), gold.MARKERS)
+            yield self._against_r("gompertz", "GOLD", "R flexsurv", 20, 0.02, people, ["age", *gold.MARKERS])
+
+    def lasso(self) -> Iterator[Result]:
+        routine = ["age", *gold.CANDIDATES, "platelets"]
+        proteins = [f"PROT{number:04d}" for number in range(1, int(1459 * self.scale**0.5) + 1)]
+        for people, columns in (
+            (self._people("survey", 39_000), routine),
+            (self._people("biobank", 39_772, proteins=len(proteins)), proteins),
+        ):
+            work = f"Cross-validated LASSO-Cox on {len(columns):,} markers"
+            yield self._against_r(
+                "lasso", work, "R cv.glmnet", 2, 0.01, _standardised(people, columns), columns
+            )
+
+    def score(self) -> Iterator[Result]:
+        model, rows = load_model("gold_nhanes"), self._size(10_000_000)
+        people = self._people("survey", 1_000_000)
+        in_units = {marker.name: marker.values(people).round(2) for marker in model.inputs}
+        block = pa.table(people[["id", "age"]].assign(**in_units))
+        with pyarrow.csv.CSVWriter(self.folder / "people.csv", block.schema) as writer:
+            for _ in range(rows // len(block)):
+                writer.write(block)
+        units = [f"--unit={marker.name}={marker.unit}" for marker in model.inputs]
+        command = [Path(sys.executable).with_name("bioclocks"), "score", "people.csv", "--model=gold_nhanes"]
+        ours = measure(*command, *units, "-o", "ours.csv", folder=self.folder)
+        theirs = self._python("peers.py", "score", "people.csv", "theirs.csv")
+        answers = [
+            pd.read_csv(self.folder / name, usecols=[column])[column].to_numpy()
+            for name, column in (("ours.csv", "gold_nhanes_age"), ("theirs.csv", "bioage"))
+        ]
+        yield Result(
+            f"Scoring CSV to CSV, {rows:,} rows", "pandas", 2, 1e-9, (ours, answers[0]), (theirs, answers[1])
+        )
+
+    def _size(self, people: int) -> int:
+        return max(int(people * self.scale), 5000)
+
+    def _people(self, design: str, size: int, **options: int) -> pd.DataFrame:
+        spec = Simulation.model_validate({"design": design, "people": self._size(size), **options})
+        return pd.concat(simulate(spec, self.seed, faults=False), ignore_index=True)
+
+    def _against_r(
+        self,
+        task: str,
+        work: str,
+        peer: str,
+        target: float,
+        tolerance: float,
+        people: pd.DataFrame,
+        columns: list[str],
+    ) -> Result:
+        table = self.folder / "table.npy"
+        np.save(
+            table, np.asfortranarray(np.column_stack([people["days"] / 365.25, people[["died", *columns]]]))
+        )
+        ours = self._python("ours.py", task, table).self_timed()
+        return Result(f"{work}, {len(people):,} people", peer, target, tolerance, ours, self._r(task, table))
+
+    def _python(self, script: str, *arguments: object) -> Run:
+        return measure(sys.executable, HERE / script, *arguments, folder=self.folder)
+
+    def _r(self, *arguments: object) -> Answered:
+        return measure("Rscript", HERE / "peers.R", *arguments, folder=self.folder).self_timed()
+
+
+def _standardised(people: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """R's optimisers are faster, and surer, on such columns."""
+    people[columns] = (people[columns] - people[columns].mean()) / people[columns].std(ddof=0)
+    return people

@@ -1,0 +1,154 @@
+"""The demo, NHANES and flchain from their sources to their reports."""
+
+import gzip
+import json
+import sys
+
+import pandas as pd
+import pytest
+import yaml
+from numpy.testing import assert_allclose
+from playwright.sync_api import sync_playwright
+from support import ROOT, Study, row, run
+
+from bioclocks import load_model
+from bioclocks.cohort.markers import dictionary
+from bioclocks.cohort.nhanes.tidy import tidy_cycle
+from bioclocks.config.base import merge
+from bioclocks.config.columns import DISEASES
+from bioclocks.pipeline.layout import Layout
+
+pytestmark = pytest.mark.slow
+
+
+def shipped(name):
+    return yaml.safe_load((ROOT / f"config/{name}.yaml").read_text())
+
+
+@pytest.fixture(scope="module")
+def demo():
+    """In the checkout, as the README runs it."""
+    run(sys.executable, "-m", "snakemake", "--cores", 2, folder=ROOT)
+    return ROOT / "results/demo"
+
+
+@pytest.fixture(scope="module")
+def nhanes(shared, tmp_path_factory):
+    config = merge(shipped("nhanes"), shipped("nhanes3")) | {"nhanes_dir": str(shared / "data/nhanes")}
+    config["cohorts"]["nhanes3"]["path"] = str(shared / "data/cohorts/nhanes3.csv.gz")
+    # Were a file missing, the download would go to a closed port of this machine, and not to CDC.
+    study = Study(tmp_path_factory.mktemp("nhanes"), **config, nhanes_mirror="http://127.0.0.1:1")
+    study.run()
+    return study
+
+
+def test_the_demo_builds_every_item_and_then_has_nothing_to_do(demo):
+    for section, figures, tables in (("danhi", 10, 10), ("gold", 17, 15)):
+        found = [
+            len(list((demo / section).glob(pattern)))
+            for pattern in ("figures/*.pdf", "figures/*.png", "tables/*.csv")
+        ]
+        assert found == [figures, figures, tables]
+    for path in demo.glob("*/figures/*.csv"):
+        panels = (
+            pd.read_csv(path, low_memory=False)
+            .drop(columns=["n", "events"], errors="ignore")
+            .groupby("panel")
+        )
+        assert all("note" not in rows or rows["note"].isna().any() for _, rows in panels), (
+            f"{path} has an empty panel"
+        )
+    assert "Nothing to be done" in run(sys.executable, "-m", "snakemake", "--cores", 2, folder=ROOT).stderr
+
+
+def test_snakemakes_own_report(demo, tmp_path):
+    run(sys.executable, "-m", "snakemake", "--report", tmp_path / "report.html", folder=ROOT)
+    assert "figure_s8" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_report_in_a_browser(demo, program, width):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page(
+            viewport={"width": width, "height": 800}
+        )
+        errors, requests = [], []
+        page.on("console", lambda message: errors.append(message.text))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((demo / "report.html").as_uri())
+        assert not errors and [url for url in requests if not url.startswith("data:")] == [page.url]
+        assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == len(
+            list(demo.glob("*/figures/*.png"))
+        )
+        targets = page.evaluate("[...document.links].map(link => link.getAttribute('href').slice(0, 60))")
+        assert all(target.startswith("data:") or page.locator(target).count() == 1 for target in targets)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        with page.expect_download() as download:
+            page.click("a[download='gold_table_1.csv']")
+        assert download.value.path().read_bytes() == (demo / "gold/tables/table_1.csv").read_bytes()
+
+
+def test_the_nhanes_cohort_equals_the_reference(nhanes, shared):
+    expected = pd.read_csv(shared / "reference/nhanes_tidy.csv.gz", index_col="id")
+    people = pd.read_parquet(nhanes.out / "cohorts/nhanes.parquet").astype({"id": int}).set_index("id")
+    assert list(people.index) == list(expected.index) and list(people["sex"]) == list(expected["sex"])
+    people = people.assign(months=12 * people["follow_up"], exam_weight=people["survey_weight"])
+    for name in ("age", "died", "months", "exam_weight", *DISEASES, *(set(dictionary()) & set(expected))):
+        assert_allclose(people[name], expected[name], rtol=1e-8, atol=1e-12, err_msg=name)
+    causes = dict(
+        enumerate(
+            ["heart", "cancer", "respiratory", "extrinsic", "cerebrovascular", "alzheimer", "diabetes"], 1
+        )
+    )
+    known = expected["cause"].dropna()
+    assert list(people["cause"][known.index]) == list(known.map(causes).fillna("other"))
+
+
+def test_nhanes_builds_what_its_data_allow_and_names_what_the_rest_needs(nhanes):
+    page, catalogue = (nhanes.out / "report.html").read_text(), Layout(nhanes.config).catalogue
+    assert not [item.name for item in catalogue["danhi"].values() if item.lacks]
+    assert (
+        "needs a cohort with `proteins`" in page
+        and "another population" in page
+        and 'class="tag"' not in page
+    )
+    assert not json.loads((nhanes.out / "provenance.json").read_text())["cohorts"]["nhanes"]["simulated"]
+    external = pd.read_csv(nhanes.out / "gold/tables/table_1.csv")
+    assert row(external, cohort="nhanes3", clock="gold", adjustment="age and sex")["hr_low"] > 1.05
+    smoking = pd.read_csv(nhanes.out / "study/tables/table_2.csv")
+    assert (smoking.query("clock == 'gold' and term == 'smoking_status: current'")["years_low"] > 0).all()
+
+
+def test_gold_spline_beats_gold_and_sex_in_held_out_people(nhanes):
+    league = pd.read_csv(nhanes.out / "evidence/tables/table_1.csv")
+    assert (
+        row(league, cohort="nhanes", set="blood-test clocks", predictor="gold_spline")[
+            "c_over_gold_and_sex_low"
+        ]
+        > 0
+    )
+
+
+@pytest.mark.parametrize("name", ["danhi", "gold_spline", "kdm", "mahalanobis"])
+def test_the_shipped_models_are_what_the_workflow_trains(nhanes, name):
+    people = nhanes.people("nhanes")
+    assert_allclose(load_model(f"{name}_nhanes").score(people).age, people[f"{name}_age"], atol=1e-6)
+
+
+def test_a_file_that_cdc_revised_is_recorded_and_warned_of(shared, tmp_path, caplog):
+    for path in (shared / "data/nhanes").iterdir():
+        (tmp_path / path.name).symlink_to(path)
+    (mortality,) = tmp_path.glob("NHANES_2017*.gz")
+    mortality.with_suffix("").write_bytes(
+        b"".join(gzip.decompress(mortality.read_bytes()).splitlines(True)[:-1])
+    )
+    notes = tidy_cycle(tmp_path, 2017, "http://127.0.0.1:1")[1]["notes"]
+    assert [note[:11] for note in notes if "checksum" in note] == [
+        "NHANES_2017"
+    ] and "may have revised" in caplog.text
+
+
+def test_flchain(tmp_path):
+    study = Study(tmp_path, **shipped("flchain"))
+    study.run()
+    assert row(pd.read_csv(study.out / "evidence/tables/table_1.csv"), predictor="gold")["c_over_age_low"] > 0

@@ -1,0 +1,112 @@
+"""After a change, the workflow rebuilds what depends on it, and nothing else."""
+
+import hashlib
+import json
+import os
+import resource
+import shutil
+
+import pandas as pd
+import pytest
+from support import ROOT, Study, tiny_study
+
+from bioclocks.config.base import merge
+
+FIGURE = "results/test/danhi/figures/figure_4.pdf"
+TARGETS = ["scores", FIGURE, "results/test/danhi/tables/table_s3.csv"]
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    study = tiny_study(tmp_path_factory.mktemp("finished"))
+    study.run(*TARGETS)
+    return study
+
+
+@pytest.fixture
+def study(finished, tmp_path):
+    shutil.copytree(finished.folder, tmp_path / "study")
+    return Study(tmp_path / "study", **finished.config)
+
+
+def of_kind(pending, *kinds):
+    return {name for name in pending if name.startswith(kinds)}
+
+
+def test_a_second_run_does_nothing(study):
+    assert "Nothing to be done" in study.run(*TARGETS)
+
+
+def test_new_data_with_an_older_time_give_a_clean_runs_results_on_any_cores_and_leave_other_cohorts_alone(
+    study, tmp_path
+):
+    before, untouched = study.results(), (study.out / "models/gold.json").stat().st_mtime_ns
+    clean = tiny_study(tmp_path / "clean")
+    for folder in (study.folder, clean.folder):
+        pd.read_csv(folder / "clinic.csv")[500:].to_csv(folder / "clinic.csv", index=False)
+        os.utime(folder / "clinic.csv", (1e9, 1e9))
+    study.run(*TARGETS)
+    clean.run(*TARGETS, cores=1)
+    assert study.results() == clean.results()
+    assert study.results()["models/danhi.json"] != before["models/danhi.json"]
+    assert (study.out / "models/gold.json").stat().st_mtime_ns == untouched
+
+
+@pytest.mark.parametrize(
+    ("change", "models", "tables"),
+    [
+        ({"evaluation": {"min_events": 5}}, set(), {"table_s3"}),
+        ({"gold": {"method": "cox"}}, {"gold"}, set()),
+        ({"danhi": {"outlier_percent": 1}}, {"danhi"}, {"table_s3", "figure_4"}),
+        ({"cohorts": {"elders": {"label": "The old"}}}, set(), set()),
+    ],
+)
+def test_a_setting_reruns_only_what_reads_it(study, change, models, tables):
+    study.config = merge(study.config, change)
+    pending = study.pending(*TARGETS)
+    assert of_kind(pending, "models", "cohorts") == {f"models/{name}.json" for name in models}
+    assert {name.split("/")[-1][:-4] for name in of_kind(pending, "danhi") if name.endswith("csv")} == tables
+    assert "provenance.json" in pending
+
+
+@pytest.mark.parametrize(
+    ("edited", "rebuilt", "kept"),
+    [
+        (
+            "figures/style.py",
+            "danhi/figures/figure_4.pdf",
+            ("models", "scores", "work", "danhi/tables", "danhi/figures/figure_4.csv"),
+        ),
+        ("stats/gompertz.py", "models/gold.json", ("models/danhi", "cohorts", "work/danhi")),
+        ("stats/roc.py", "models/danhi.json", ("models/gold", "cohorts")),
+        ("analyses/hazards.py", "danhi/tables/table_s3.csv", ("models", "scores", "work", "danhi/figures")),
+    ],
+)
+def test_editing_the_library_reruns_what_uses_it(study, tmp_path, edited, rebuilt, kept):
+    for folder in ("src", "resources", "workflow"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.dat", "*.xpt"))
+    with (tmp_path / "src/bioclocks" / edited).open("a") as source:
+        source.write("\nEDITED = True\n")
+    pending = study.pending(*TARGETS, env=os.environ | {"PYTHONPATH": str(tmp_path / "src")})
+    assert rebuilt in pending and not of_kind(pending, *kept)
+
+
+def test_a_run_records_its_inputs_settings_and_versions(finished):
+    record = json.loads((finished.out / "provenance.json").read_text())
+    checksum = hashlib.sha256((finished.folder / "clinic.csv").read_bytes()).hexdigest()
+    assert record["cohorts"]["clinic"]["sha256"] == {"clinic.csv": checksum}
+    assert (record["seed"], record["versions"]["pandas"]) == (1, pd.__version__)
+    assert record["config"]["danhi"]["outlier_percent"] == 0.05
+
+
+def test_a_full_disk_leaves_nothing_that_passes_for_complete(study, finished):
+    """A limit on file size fails a write midway, as a full disk does."""
+    (study.out / "cohorts/clinic.parquet").unlink()
+    shutil.rmtree(study.out / "scores")
+    log = study.run(
+        *TARGETS, ok=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (150_000,) * 2)
+    )
+    assert "no space left for results/test/cohorts/clinic.parquet" in log
+    assert [path.name for path in (study.out / "cohorts").iterdir()] == ["elders.parquet"]
+    study.run(*TARGETS)
+    assert study.results() == finished.results()
