@@ -7,6 +7,7 @@ dependencies:
   - charset-normalizer >=3.4
   - jinja2 >=3.1
   - lifelines >=0.30.3
+  - markupsafe >=3
   - matplotlib-base >=3.10
   - numba >=0.61
   - numpy >=2.1

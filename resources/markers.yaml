@@ -18,6 +18,7 @@ sbp:
 dbp:
   {label: Diastolic pressure, unit: mmHg, units: {kPa: 7.50062}, median: [45, 115], possible: [20, 180],
    aliases: [diabp, diastolic, diastolic bp, diastolic blood pressure]}
+pulse: {label: Pulse, unit: /min, units: {bpm: 1}, median: [50, 110], possible: [25, 230], aliases: [heart rate, pulse rate]}
 fev1: {label: FEV1, unit: L, units: {mL: 0.001}, median: [0.7, 5], possible: [0.1, 9]}
 
 glucose:
@@ -68,6 +69,14 @@ alt: {label: ALT, unit: U/L, units: {ukat/L: 60}, median: [6, 150], possible: [2
 ggt:
   {label: GGT, unit: U/L, units: {ukat/L: 60}, median: [7, 200], possible: [2, 5000], skewed: true,
    aliases: [ggtp, gamma gt, gamma gtp]}
+ldh:
+  {label: LDH, unit: U/L, units: {ukat/L: 60}, median: [90, 260], possible: [4, 5000], skewed: true,
+   aliases: [lactate dehydrogenase]}
+potassium: {label: Potassium, unit: mmol/L, units: {mEq/L: 1}, median: [3, 5.5], possible: [1.5, 10]}
+chloride: {label: Chloride, unit: mmol/L, units: {mEq/L: 1}, median: [92, 112], possible: [60, 140]}
+phosphate:
+  {label: Phosphate, unit: mg/dL, units: {mmol/L: 3.097}, state: true, median: [2.3, 6], possible: [0.7, 15],
+   aliases: [phosphorus]}
 
 hemoglobin:
   {label: Haemoglobin, unit: g/dL, units: {g/L: 0.1, mmol/L: 1.611}, state: true, median: [10, 18], possible: [3, 25],

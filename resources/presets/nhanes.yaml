@@ -59,6 +59,11 @@ columns:
   crp: {column: crp, unit: mg/L}
   total_cholesterol: {column: total_cholesterol, unit: mg/dL}
   hba1c: {column: hba1c, unit: "%"}
+  pulse: {column: pulse, missing: 0}
+  ldh: ldh
+  potassium: potassium
+  chloride: chloride
+  phosphate: {column: phosphate, unit: mg/dL}
   fev1: {column: fev1_ml, unit: mL}
   frailty:
     hypertension: hypertension

@@ -5,9 +5,10 @@ columns:
   id: sampleID
   age: age
   sex: {column: gender, male: 1, female: 2}
-  # `time` is cut at 20 years, and `status` goes with it.
-  follow_up: {column: time, unit: months}
-  died: status
+  # BioAge's `status` counts only deaths of age-related or unknown cause within 20 years, and its `time` stops
+  # there. For all causes, anyone with a cause of death has died too, and follow-up runs from the interview.
+  follow_up: {column: permth_int, unit: months}
+  died: {column: [status, ucod_leading], at_least: 1}
   cause:
     {column: ucod_leading, heart: 1, cancer: 2, respiratory: 3, extrinsic: 4, cerebrovascular: 5, alzheimer: 6, diabetes: 7}
   top_coded: {column: age, at_least: 90}

@@ -1,8 +1,11 @@
 import json
 import os
 import re
+import sys
+from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
 
 from bioclocks.bundle import PACKAGE, ROOT
 from bioclocks.clocks.registry import shipped_models
@@ -18,6 +21,7 @@ except BioclocksError as error:
 settings, clocks = layout.study, layout.plan.clocks
 OUT, WORK, LOGS = layout.out, layout.work, f"{layout.out}/logs"
 ENVIRONMENT = "../../envs/bioclocks.yaml"
+USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 # A job's own conda environment has the libraries but not bioclocks. Snakemake lends it an installed copy,
 # and a checkout is lent here.

@@ -64,8 +64,12 @@ if DANHI := settings.danhi:
             runtime=growing(1, 0.002),
         params:
             code=code_fingerprint("danhi_fit.py"),
-        script:
-            "../scripts/danhi_fit.py"
+            # As paths, these can differ from run to run without causing a refit.
+            python=Path("python" if USES_CONDA else sys.executable),
+            script=ROOT / "workflow" / "scripts" / "danhi_fit.py",
+            library=PACKAGE.parent,
+        shell:
+            "{params.python:q} {params.script:q} {params.library:q} {input:q} {output:q} {log:q}"
 
 
     rule danhi_model:

@@ -97,7 +97,7 @@ def _edges(values: Vector, bins: int) -> Vector:
     resolution = np.median(np.diff(common)) if len(common) > 1 else 1.0
     wanted = max((high - low) / bins, 0.99 * resolution)
     steps = 10 ** np.floor(np.log10(wanted)) * np.array([1, 2, 5, 10])
-    width = steps[steps >= wanted][0]
+    width = resolution * max(round(steps[steps >= wanted][0] / resolution), 1)
     start = np.floor(low / width) * width - resolution / 2
     return start + width * np.arange(int((high - start) / width) + 2)
 

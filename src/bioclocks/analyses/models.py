@@ -85,7 +85,9 @@ def marker_curves(model: GoldSpline, ages: Sequence[float] = (50, 75)) -> pd.Dat
             years = curve.at(grid, *modifiers(age, 0.5))
             columns = {"at_age": f"Age {age:.0f}", "value": marker.untransformed(grid), "years": years}
             tables.append(pd.DataFrame({"variable": marker.name, **columns}))
-    return pd.concat(tables)
+    grid = np.array(model.baseline.grid)
+    columns = {"at_age": "Age itself", "value": grid, "years": model.baseline.at(grid, *modifiers(grid, 0.5))}
+    return pd.concat([*tables, pd.DataFrame({"variable": "age", **columns})])
 
 
 def cross_validation(selection: Selection) -> pd.DataFrame:

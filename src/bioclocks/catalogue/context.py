@@ -65,6 +65,10 @@ class Context:
             **options,
         )
 
+    def for_splitting(self, cohort: str, clock: str, **options: Any) -> Sample:
+        """Both sides of the split, for an analysis that fits to one and reports on the other."""
+        return replace(self.sample(cohort, clock, held_out=True, **options), held_out=False)
+
     def each(self, cohorts: Sequence[str], clocks: Sequence[str], **options: Any) -> list[Sample]:
         """Each clock on its own people."""
         return [self.sample(cohort, clock, **options) for cohort in cohorts for clock in clocks]

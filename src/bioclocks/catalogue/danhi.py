@@ -309,7 +309,7 @@ def _prediction(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
         by = [SEX, group("age", "age_group", total=True, **BROAD)]
         analysis = c.ask(
             "discrimination.cox_models",
-            people,
+            c.for_splitting(people.cohort, "danhi"),
             by=by,
             outcomes=[outcome],
             columns=["potential_follow_up"],
@@ -338,7 +338,7 @@ def _prediction(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
     }
     models |= {f"age_and_{name}": ["age", name] for name in ESTIMATORS}
     for name, sex, who in (("s7", "male", "men"), ("s8", "female", "women")):
-        samples = [c.sample(people.cohort, "danhi", sex=sex)] if sex in section.sexes else []
+        samples = [c.for_splitting(people.cohort, "danhi", sex=sex)] if sex in section.sexes else []
         about = {"sex": sex, "network_and_forest_trained_on_up_to": section.subsample}
         yield Item(
             f"table_{name}",

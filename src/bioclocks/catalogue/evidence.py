@@ -28,7 +28,7 @@ def items(c: Context) -> Iterator[Item]:
         curves = c.ask("models.marker_curves", c.sample(spline.cohort, "gold_spline"), reads=["model"])
         drawing = plot(
             "lines",
-            "Value, in the unit of the title",
+            "Value",
             "Years",
             col=["variable"],
             wrap=5,
@@ -113,7 +113,7 @@ def _form(c: Context, outcome: list[str], held_out: list[Sample], at_home: list[
     )
 
     def calibration(samples: list[Sample], **options: Any) -> Any:
-        whole = [replace(sample, held_out=False) for sample in samples]  # the analysis splits them itself
+        whole = [c.for_splitting(sample.cohort, *sample.clocks) for sample in samples]
         return c.ask(
             "calibration.calibration",
             whole,

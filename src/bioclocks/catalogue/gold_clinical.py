@@ -165,7 +165,9 @@ def _comparisons(c: GoldContext) -> Iterator[Item]:
 def _selection(c: GoldContext) -> Iterator[Item]:
     def cross_validation(clock: str, cohort: str, width: float) -> Panel:
         analysis = c.ask("models.cross_validation", c.sample(cohort, clock), reads=["selection"])
-        marks = ["lambda_min", "lambda_1se", *["chosen_lambda"] * (clock in ("protage", "metage"))]
+        settings = clock in c.plan.clocks and c.plan.clocks[clock].selection
+        other = bool(settings and settings["penalty"] not in ("lambda.min", "lambda.1se"))
+        marks = ["lambda_min", "lambda_1se", *["chosen_lambda"] * other]
         drawing = plot(
             "lines",
             "Penalty λ",

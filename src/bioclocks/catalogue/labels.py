@@ -1,6 +1,7 @@
 """Readable names for the values and columns of tables."""
 
 from bioclocks.cohort.markers import dictionary
+from bioclocks.config.columns import DISEASES, HABITS
 from bioclocks.pipeline.plan import Plan
 
 FIXED = {
@@ -48,6 +49,9 @@ FIXED = {
     "step_extrinsic_death": "Extrinsic or unknown cause of death",
     "step_incomplete": "A parameter missing",
     "step_outlier": "A parameter in the outer tails",
+}
+FIXED |= {
+    name: name.replace("_", " ").capitalize() for name in (*DISEASES, *HABITS, "died", "follow_up", "period")
 }
 FIXED |= {f"age_and_{name}": f"Age and {FIXED[name]}" for name in ("mlr", "pca", "sgd", "network", "forest")}
 

@@ -20,27 +20,15 @@ RECIPE = Recipe(
     "GOLD spline",
     "bioclocks, after Hao M et al. Advanced Science 2025, e01765",
     extra=[
-        *("hemoglobin", "rbc", "mcv", "rdw", "wbc", "platelets"),
-        *("lymphocyte_pct", "monocyte_pct", "neutrophil_pct", "eosinophil_pct"),
-        *(
-            "albumin",
-            "alp",
-            "ast",
-            "alt",
-            "ggt",
-            "bilirubin",
-            "creatinine",
-            "bun",
-            "uric_acid",
-            "glucose",
-            "crp",
-        ),
-        *("total_cholesterol", "hdl", "hba1c", "sbp", "dbp", "bmi", "waist"),
+        *("hemoglobin", "rbc", "mcv", "rdw", "wbc", "platelets", "lymphocyte_pct", "monocyte_pct"),
+        *("albumin", "alp", "ast", "alt", "ggt", "ldh", "bilirubin", "crp"),
+        *("creatinine", "bun", "uric_acid", "potassium", "chloride", "phosphate"),
+        *("glucose", "hba1c", "total_cholesterol", "hdl", "sbp", "dbp", "pulse", "bmi", "waist"),
     ],
 )
-MAX_MISSING = 0.25
+MAX_MISSING = 0.35
 # The outer knots bound the training range, and each curve is flat beyond them.
-KNOT_QUANTILES = (0.002, 0.2, 0.5, 0.8, 0.998)
+KNOT_QUANTILES = (0.001, 0.1, 0.35, 0.65, 0.9, 0.999)
 GRID_POINTS = 33
 PIVOT_AGE, AGE_SCALE = 70.0, 15.0
 FOLDS = 5
@@ -73,12 +61,14 @@ class Curve(Stored):
 
 
 class GoldSpline(Model):
-    """A missing marker adds no years, which is what it adds on average among the training people."""
+    """A missing marker adds no years, which is what it adds on average among the training people.
+
+    `baseline` is a curve of age itself. It gives back the part of age's effect that the markers now carry.
+    """
 
     form: Literal["gold_spline"] = "gold_spline"
     curves: dict[str, Curve]
-    intercept: float
-    male_excess: float | None = None
+    baseline: Curve
 
     additive: ClassVar[bool] = True
 
@@ -90,15 +80,15 @@ class GoldSpline(Model):
 
     @property
     def sexes(self) -> list[str]:
-        return [] if self.male_excess is None else ["male", "female"]
+        return ["male", "female"] if any(self.baseline.by_sex) else []
 
     def parts(self, x: Matrix, age: Vector, male: Vector) -> dict[str, Vector]:
-        age, male = modifiers(age.clip(*self.ages), male)
+        older, male = modifiers(age.clip(*self.ages), male)
         parts = {
-            marker.name: np.nan_to_num(self.curves[marker.name].at(values, age, male))
+            marker.name: np.nan_to_num(self.curves[marker.name].at(values, older, male))
             for marker, values in zip(self.inputs, x.T, strict=True)
         }
-        return parts | {"baseline": self.intercept + (self.male_excess or 0) * male}
+        return parts | {"baseline": self.baseline.at(age, older, male)}
 
 
 def modifiers(age: Any, male: Any) -> tuple[Vector, Vector]:
@@ -128,6 +118,16 @@ class _Basis:
     def at(self, values: Vector) -> Matrix:
         return np.nan_to_num(np.array([np.interp(values, self.grid, column) for column in self.table.T]).T)
 
+    def curve(self, years: Vector, level: float = 0.0, male_excess: float = 0.0) -> Curve:
+        """`years` are the coefficients of the basis, then those of its line by age and by sex."""
+        line = self.table[:, 0]
+        return Curve(
+            grid=self.grid.tolist(),
+            years=(self.table @ years[:-2] + level).tolist(),
+            by_age=(line * years[-2]).tolist(),
+            by_sex=(line * years[-1] + male_excess).tolist(),
+        )
+
 
 def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
     inputs, x, kept = training_matrix(
@@ -139,35 +139,25 @@ def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
     age_term, sex_term = modifiers(age, sex if by_sex else sex * np.nan)
     per_year = age_effect(age, time, event)
 
-    bases = [_Basis.of(values) for values in x.T]
+    bases = [_Basis.of(values) for values in (*x.T, age)]
     columns, groups = [sex_term], [0]
-    for basis, values in zip(bases, x.T, strict=True):
+    for basis, values in zip(bases, (*x.T, age), strict=True):
         line, *bends = basis.at(values).T
         columns += [line, *bends, line * age_term, line * sex_term]
         groups += [0, *[1] * len(bends), 2, 3]
     z = np.array(columns).T
     centre = z.mean(axis=0)
     z -= centre
+
     offset, draw = per_year * age, np.asarray(people["draw"])[kept]
     penalties = _tune(time, event, z, offset, np.array(groups), draw)
     values = fit_penalised_gompertz(time, event, z, offset, penalties[groups]).values
-
     years = values[SLOPES] / per_year
     blocks = np.split(years[1:], np.cumsum([basis.table.shape[1] + 2 for basis in bases])[:-1])
-    curves = {
-        marker.name: Curve(
-            grid=basis.grid.tolist(),
-            years=(basis.table @ block[:-2]).tolist(),
-            by_age=(basis.table[:, 0] * block[-2]).tolist(),
-            by_sex=(basis.table[:, 0] * block[-1]).tolist(),
-        )
-        for marker, basis, block in zip(inputs, bases, blocks, strict=True)
-    }
     return GoldSpline(
         inputs=inputs,
-        curves=curves,
-        intercept=-centre @ years,
-        male_excess=years[0] if by_sex else None,
+        curves={marker.name: bases[i].curve(blocks[i]) for i, marker in enumerate(inputs)},
+        baseline=bases[-1].curve(blocks[-1], level=-centre @ years, male_excess=years[0]),
         max_missing=MAX_MISSING,
         hazard=Hazard(log_rate=values[LOG_RATE], shape=values[SHAPE], per_year=per_year),
         **trained_on(age, event),

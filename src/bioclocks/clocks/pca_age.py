@@ -11,7 +11,7 @@ from bioclocks.clocks.model import trained_on
 from bioclocks.clocks.recipe import Recipe
 from bioclocks.stats.newton import standardise
 
-RECIPE = Recipe("pca_age", "PCA age", "As in Hao M et al. Advanced Science 2025, e01765", settings=["limits"])
+RECIPE = Recipe("pca_age", "PCA age", "after Hao M et al. Advanced Science 2025, e01765", settings=["limits"])
 COMPONENTS = 5
 
 

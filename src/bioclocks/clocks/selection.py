@@ -76,6 +76,9 @@ def select(
     validation = cross_validate(time, event, x, lambdas, fold, l1_ratio)
     path = lasso_path(time, event, x, lambdas, l1_ratio) * x.std(axis=0)
     named = {"lambda.1se": validation.lambda_1se, "lambda.min": validation.lambda_min}
+    # The refit is unpenalised, so it pays in full for lambda.min's noise, and lambda.1se can keep nothing.
+    between = lambdas[(lambdas >= validation.lambda_min) & (lambdas <= validation.lambda_1se)]
+    named["lambda.mid"] = between[len(between) // 2]
     chosen_lambda = named[penalty] if isinstance(penalty, str) else penalty
     coefficients = path[np.abs(lambdas - chosen_lambda).argmin()]
     return Selection(

@@ -12,6 +12,7 @@ from bioclocks.config.columns import Columns
 from bioclocks.errors import BioclocksError, did_you_mean
 
 Years = Annotated[float, Field(gt=0)]
+Penalty = Literal["lambda.1se", "lambda.mid", "lambda.min"] | Annotated[float, Field(gt=0)]
 Markers = Literal["paper", "selection"] | Annotated[list[str], Field(min_length=1)]
 
 
@@ -57,18 +58,15 @@ class Danhi(Section):
 
 
 class Selection(Section):
-    penalty: Literal["lambda.1se", "lambda.min"] | Annotated[float, Field(gt=0)] = Field(
-        "lambda.1se", alias="lambda"
-    )
+    penalty: Penalty = Field("lambda.1se", alias="lambda")
     l1_ratio: float = Field(1.0, gt=0, le=1)
     folds: int = Field(5, ge=3, le=20)
     candidates: list[str] | None = None
 
 
 class OmicsSelection(Selection):
-    penalty: Literal["lambda.1se", "lambda.min"] | Annotated[float, Field(gt=0)] = Field(
-        0.0024787521766663585, alias="lambda"
-    )
+    # The paper's fixed exp(-6) overfits: it keeps more features than a small cohort has deaths.
+    penalty: Penalty = Field("lambda.mid", alias="lambda")
     max_missing: float = Field(0.1, ge=0, lt=1)
 
 

@@ -2,12 +2,13 @@
 
 import textwrap
 from collections.abc import Hashable, Iterator
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
-from bioclocks.figures.style import GREY, RULE, SMALL, Look
+from bioclocks.figures.style import BACKING, GREY, RULE, SMALL, Look
 
 
 def by_hue(table: pd.DataFrame, hue: str | None, look: Look) -> Iterator[tuple[Hashable, pd.DataFrame]]:
@@ -33,7 +34,8 @@ def corner_text(ax: Axes, text: str, corner: str = "upper left") -> None:
     vertical, horizontal = corner.split()
     x, y = 0.04 if horizontal == "left" else 0.98, 0.98 if vertical == "upper" else 0.04
     alignment = {"ha": horizontal, "va": "top" if vertical == "upper" else "bottom"}
-    ax.text(x, y, text, transform=ax.transAxes, size=SMALL, **alignment).set_in_layout(False)  # type: ignore[arg-type]
+    style: dict[str, Any] = {"size": SMALL, "bbox": BACKING | {"alpha": 0.75}, **alignment}
+    ax.text(x, y, text, transform=ax.transAxes, **style).set_in_layout(False)
 
 
 def say_instead(ax: Axes, note: str, inches: float) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from bioclocks.figures.axes import by_hue, log_scale, reference_line
-from bioclocks.figures.style import GREY, INK, PALETTE, SMALL, Look
+from bioclocks.figures.style import BACKING, GREY, INK, PALETTE, SMALL, Look
 
 LABEL_CHARACTERS = 32
 
@@ -134,5 +134,4 @@ def _explain_gap(ax: Axes, position: int, note: str, forest: bool) -> None:
     )
     note = textwrap.shorten(note, LABEL_CHARACTERS, placeholder="…")
     style = {"ha": "center", "va": "center", "size": 5, "color": GREY, "rotation": 0 if forest else 90}
-    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
-    ax.text(*where, note, transform=transform, bbox=backing, **style).set_in_layout(False)  # type: ignore[arg-type]
+    ax.text(*where, note, transform=transform, bbox=BACKING, **style).set_in_layout(False)  # type: ignore[arg-type]

@@ -58,8 +58,8 @@ def lines(
         diagonal(ax)
     for number, name in enumerate(marks):
         where = table[name].iloc[0]
-        ax.axvline(where, color=GREY, linewidth=0.6, linestyle=(":", "--")[number % 2])
-        texts.append(f"{('┊', '╎')[number % 2]} {look.label(name)} = {where:.3g}")
+        ax.axvline(where, ymax=0.75, color=GREY, linewidth=0.6, linestyle=(":", "--", "-")[number])
+        texts.append(f"{'┊╎│'[number]} {look.label(name)} = {where:.3g}")
     if texts:
         corner_text(ax, "\n".join(texts), corner)
 

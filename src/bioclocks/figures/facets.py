@@ -140,7 +140,8 @@ def _draw_facet(
         table if plot["kind"] in ("points", "flow", "matrix", "survival") else table.dropna(subset=value)
     )
     KINDS[plot["kind"]](ax, drawable.dropna(axis=1, how="all"), look, **plot["options"])
-    for axis, inches, per_inch in ((ax.xaxis, cell.width, 2.8), (ax.yaxis, cell.height, 3.8)):
+    across = 1.7 if plot["options"].get("forest") else 2.8  # a forest's labels take much of its cell
+    for axis, inches, per_inch in ((ax.xaxis, cell.width, across), (ax.yaxis, cell.height, 3.8)):
         if isinstance(axis.get_major_locator(), AutoLocator):
             axis.set_major_locator(
                 MaxNLocator(int(np.clip(per_inch * inches, 4, 9)), steps=[1, 2, 5, 10], min_n_ticks=3)
@@ -175,9 +176,9 @@ def _legend(figure: Figure, box: Box, axes: list[Axes], look: Look) -> float:
     names = [name for name in map(look.label, look.hues) if name in handles]
     if len(names) < 2:
         return 0
-    columns = int(
-        np.clip((box.width - 0.2) / (0.36 + 0.047 * np.mean([len(name) for name in names])), 1, len(names))
-    )
+    inches = np.array([0.3 + 0.047 * len(name) for name in names])
+    widths = {n: sum(map(max, np.array_split(inches, n))) for n in range(1, len(names) + 1)}
+    columns = max((n for n, width in widths.items() if width < box.width - 0.15), default=1)
     legend = figure.legend(
         [handles[name] for name in names],
         names,

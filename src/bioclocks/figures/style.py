@@ -11,6 +11,7 @@ INK, GREY, RULE, WARNING = "#222222", "#666666", "#b5b5b5", "#a33b00"
 # Okabe and Ito's palette, without the yellow that is faint on white, then Tol's wine and indigo.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255", "#332288"]
 MARKERS = "os^DvP<X"
+BACKING: dict[str, Any] = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
 FIXED_COLOURS = {
     **dict.fromkeys(["male", "gold"], PALETTE[0]),
     **dict.fromkeys(["female", "protage", "High"], PALETTE[1]),

@@ -70,8 +70,8 @@ def _write_in_the_clear(
 ) -> None:
     """The axis is stretched past the curves, on the side that they move towards, to leave room for the text."""
     width, height = ax.bbox.size / ax.figure.dpi * 72 - (32, 34 + LINE_POINTS * len(lines))
-    across = 0.58 * size * max(len(text) for text, _ in lines) / width
-    share = min((2 + LINE_POINTS * len(lines)) / max(height, 1), 0.6)
+    across = 0.62 * size * max(len(text) for text, _ in lines) / width
+    share = min((5 + LINE_POINTS * len(lines)) / max(height, 1), 0.6)
     moved = 100 - values if falling else values
     beside_the_text = moved[moved.index <= across * moved.index.max()].max()
     reach = max(1.05 * moved.max(), beside_the_text / (1 - share), 0.01)

@@ -64,7 +64,7 @@ def interval(row: Mapping[str, float], column: str) -> str:
         return number(value)
     digits = (
         4
-        if 0 < high - low < 0.004 or "_over_" in column and "observed" not in column
+        if 0 < high - low < 0.004 or ("_over_" in column and "observed" not in column)
         else 3
         if abs(value) < 10
         else 1
@@ -90,6 +90,8 @@ def printed(table: pd.DataFrame, item: Item, labels: Mapping[str, str]) -> Print
     def cell(row: Mapping, column: str) -> str:
         if pd.isna(row[column]):
             return ""
+        if numeric[column] and isinstance(row[column], str):
+            return row[column]
         if column == "p" or column.endswith("_p"):
             return "<0.001" if row[column] < 0.001 else f"{row[column]:.3f}"
         if column == "variable" and row[column] == "male":
@@ -97,6 +99,12 @@ def printed(table: pd.DataFrame, item: Item, labels: Mapping[str, str]) -> Print
         return interval(row, column) if numeric[column] else look.label(row[column], "unit" not in table)
 
     records = table.head(MAX_ROWS).to_dict("records")
+    for record in records:  # a reason stands in place of its estimate, where it will be seen
+        if pd.notna(record.get("note")) and (
+            gaps := [c for c in columns if f"{c}_low" in table and pd.isna(record[c])]
+        ):
+            record[gaps[0]], record["note"] = record["note"], None
+    columns = [c for c in columns if c != "note" or any(pd.notna(record[c]) for record in records)]
     same = [c for c in columns if len(table) > 1 and c != "note" and table[c].nunique(dropna=False) == 1]
     varying = [column for column in columns if column not in same] or columns
     return Printed(

@@ -1,6 +1,7 @@
 """report.html: one file that works offline and holds nothing person-level."""
 
 import io
+import re
 from base64 import b64encode
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import pandas as pd
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 from PIL import Image
 
 from bioclocks.analyses.disclosure import hide_counts
@@ -47,7 +49,11 @@ def render(layout: Layout, record: dict[str, Any]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": number, "label": lambda name: layout.labels.get(name, name)}
+    environment.filters |= {
+        "number": number,
+        "settings": _mark_settings,
+        "label": lambda name: layout.labels.get(name, name),
+    }
     return environment.get_template("report.html").render(
         study=study,
         simulated=[name for name, cohort in study.cohorts.items() if cohort.simulated],
@@ -85,6 +91,10 @@ def _entry(layout: Layout, section: str, item: Item, table: pd.DataFrame) -> dic
         "image": _preview(layout.item_path(section, item, "png")) if item.is_figure else None,
         "table": None if item.is_figure else printed(table, item, layout.labels_in(section)),
     }
+
+
+def _mark_settings(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def _number_of(item: Item) -> str:

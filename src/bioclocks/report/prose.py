@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bioclocks.clocks.model import Model
+from bioclocks.config.columns import DISEASES
 from bioclocks.pipeline.plan import Plan
 from bioclocks.report.formatting import interval
 
@@ -57,11 +58,8 @@ def _sentences(
     if danhi := study.danhi:
         holds, model = study.cohorts[danhi.cohort].holds, models["danhi"]
         excluded = [f"age under {danhi.min_age:g}"]
-        excluded += [
-            f"{name} at baseline"
-            for name in ("hypertension", "diabetes", "cancer", "stroke")
-            if name in holds
-        ]
+        if diseases := [name for name in DISEASES if name in holds]:
+            excluded.append(f"disease at baseline ({', '.join(diseases)})")
         excluded += ["an extrinsic or unknown cause of death"] * (
             "cause" in holds and danhi.extrinsic_deaths == "exclude"
         )

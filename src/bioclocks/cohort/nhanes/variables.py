@@ -18,7 +18,8 @@ VARIABLES: dict[str, dict[str, str]] = {
     "BMX": {"bmi": "BMXBMI", "waist": "BMXWAIST"},
     "BPX": {
         f"{name}_{i}": f"BPX{code}{i}" for name, code in (("sbp", "SY"), ("dbp", "DI")) for i in (1, 2, 3, 4)
-    },
+    }
+    | {"pulse": "BPXPLS"},
     "BIOPRO": {
         "albumin": "LBXSAL",
         "alp": "LBXSAPSI LBDSAPSI",
@@ -30,6 +31,10 @@ VARIABLES: dict[str, dict[str, str]] = {
         "bun": "LBXSBU",
         "uric_acid": "LBXSUA",
         "bilirubin": "LBXSTB LBDSTB",
+        "ldh": "LBXSLDSI LBDSLDSI",
+        "potassium": "LBXSKSI",
+        "chloride": "LBXSCLSI",
+        "phosphate": "LBXSPH LBDSPH",
     },
     "CBC": {
         "hemoglobin": "LBXHGB",
@@ -104,6 +109,7 @@ CALIBRATIONS = {
         "creatinine": (1.051, -0.06945),
         "bun": (1.001, 0.4488),
         "uric_acid": (0.9323, 0.2326),
+        "ldh": (0.8568, 2.062),
     },
 }
 DISEASES = ["hypertension", "diabetes", *VARIABLES["MCQ"]]
