@@ -23,7 +23,7 @@ Answered = tuple[Run, np.ndarray]
 
 @dataclass(frozen=True)
 class Result:
-    """Answers agree if they differ by no more than `tolerance`, which is what the peer's own stopping rule allows."""
+    """Answers agree within `tolerance`, which is what the peer's own stopping rule allows."""
 
     work: str
     peer: str

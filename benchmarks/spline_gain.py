@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 from measure import print_header, print_row
 
-from bioclocks.analyses.discrimination import league
+from bioclocks.analyses.discrimination import concordances, league
 from bioclocks.clocks import gold, gold_spline
 from bioclocks.clocks.inputs import standard_input
 from bioclocks.cohort.split import assign_split, hash_ids
-from bioclocks.stats.concordance import concordance
 
 CLOCKS = {
     "gold": (gold, gold.MARKERS),
@@ -23,9 +22,7 @@ def compare(train: pd.DataFrame, held_out: pd.DataFrame) -> list[float]:
         held_out = held_out.assign(**{f"{name}_age": model.score(held_out).age})
     held_out = held_out.dropna(subset=[f"{name}_age" for name in CLOCKS])
     table = league(held_out, list(CLOCKS), 10, None, 10).set_index("predictor")
-    (age,) = concordance(
-        *(held_out[name].to_numpy() for name in ("time", "event")), [held_out["age"].to_numpy()]
-    ).values
+    age = concordances(held_out, ["age"])["c"].item()
     c, gain = table["c"], table.loc["spline"].filter(like="c_over_gold_and_sex")
     ratio = (c["spline"] - age) / (c["gold"] - age)
     return [

@@ -78,7 +78,7 @@ def fit(
     seed: int = 1,
     **settings: Any,
 ) -> Model:
-    """Train on all rows of `people` aged `min_age` or more: splitting them, and DAnHI's exclusions, are yours.
+    """Train on all of `people` aged `min_age` or more. Splitting them, and DAnHI's exclusions, are yours.
 
     `settings` go to the clock's own `fit`, such as `limits` and `method` for GOLD or `model_ages` for DAnHI.
     """

@@ -126,7 +126,7 @@ class PeopleReader:
         return found[0] if found else None
 
     def _unit(self, name: str) -> str | None:
-        """The unit to convert from. Only the dictionary's markers are converted; others must already agree."""
+        """The unit to convert from. Markers outside the dictionary must already be in the model's."""
         header, marker = self.headers.headers[self.positions[name]], self.inputs.get(name)
         stated = self.stated.units.get(name)
         if marker and marker.kind == "marker":
@@ -138,7 +138,8 @@ class PeopleReader:
         )
         if accepted and given and is_a_unit and unit_key(given) not in map(unit_key, accepted):
             raise BioclocksError(
-                f"{self.headers.file}, column '{header}': {name} must be in {accepted[-1]}, not {given}. Convert it."
+                f"{self.headers.file}, column '{header}': {name} must be in {accepted[-1]}, not {given}. "
+                "Convert it."
             )
         return None
 
@@ -158,7 +159,8 @@ class Scorer:
         for name in names:
             if names.count(name) > 1:
                 raise BioclocksError(
-                    f"two of the models are named {name}. Score with each in turn, or change `name` in one file."
+                    f"two of the models are named {name}. Score with each in turn, or change `name` in one "
+                    "file."
                 )
             if taken := [
                 header
@@ -184,8 +186,9 @@ class Scorer:
             absent = [marker.name for marker in model.inputs if marker.name not in reader.positions]
             if len(absent) > model.max_missing * len(model.inputs):
                 raise BioclocksError(
-                    f"{headers.file} lacks {len(absent)} of the {len(model.inputs)} markers of {model.name}, which can do without "
-                    f"{model.max_missing:.0%}: {', '.join(absent[:20])}. {wording.column.format(name=absent[0])}"
+                    f"{headers.file} lacks {len(absent)} of the {len(model.inputs)} markers of "
+                    f"{model.name}, which can do without {model.max_missing:.0%}: {', '.join(absent[:20])}. "
+                    f"{wording.column.format(name=absent[0])}"
                 )
         self.rows = 0
         self.scored: Counter[str] = Counter()
@@ -196,7 +199,7 @@ class Scorer:
         return sorted({position for reader in self.readers for position in reader.positions.values()})
 
     def __call__(self, block: Block) -> dict[str, pa.Array]:
-        added = {}
+        added: dict[str, pa.Array] = {}
         for model, read in zip(self.models, self.readers, strict=True):
             scores = model.score(read(block), self.explain)
             self.scored[model.name] += int(np.isfinite(scores.diff).sum())

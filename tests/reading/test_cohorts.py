@@ -1,4 +1,4 @@
-"""From a user's table to the canonical one: outcomes, visits, covariates, joins, the split and the exclusions."""
+"""From a user's table to the canonical one: outcomes, visits, joins, the split and the exclusions."""
 
 import numpy as np
 import pandas as pd

@@ -109,8 +109,9 @@ def test_uk_biobank_in_its_three_spellings(tmp_path, spelling):
 
 
 def test_charls_with_two_waves_and_two_kinds_of_id(tmp_path):
-    items = "hibpe diabe cancre lunge hearte stroke psyche arthre dyslipe livere kidneye digeste asthmae memrye dressa"
-    items += " batha eata beda toilta urina moneya medsa shopa mealsa housewka walk100a chaira climsa stoopa lifta dimea armsa"
+    items = "hibpe diabe cancre lunge hearte stroke psyche arthre dyslipe livere kidneye digeste asthmae"
+    items += " memrye dressa batha eata beda toilta urina moneya medsa shopa mealsa housewka walk100a chaira"
+    items += " climsa stoopa lifta dimea armsa"
     main = {
         "ID": ["010104101001", "010104102001"],
         "ID_w1": ["01010410101", "01010410201"],
@@ -229,8 +230,9 @@ def test_nhis_research_files(tmp_path, preset, key, screening, eligibility, deat
 
 def test_nhis_open_files_with_spaces_and_the_mislabelled_alt(tmp_path):
     text = (
-        "가입자 일련번호,성별코드,연령대 코드(5세단위),신장(5Cm단위),체중(5Kg 단위),허리둘레,수축기 혈압,이완기 혈압,식전혈당(공복혈당),"
-        "총 콜레스테롤,트리글리세라이드,HDL 콜레스테롤,LDL 콜레스테롤,혈색소,혈청크레아티닌,(혈청지오티)AST,(혈청지오티)ALT,감마 지티피\n"
+        "가입자 일련번호,성별코드,연령대 코드(5세단위),신장(5Cm단위),체중(5Kg 단위),허리둘레,"
+        "수축기 혈압,이완기 혈압,식전혈당(공복혈당),총 콜레스테롤,트리글리세라이드,HDL 콜레스테롤,"
+        "LDL 콜레스테롤,혈색소,혈청크레아티닌,(혈청지오티)AST,(혈청지오티)ALT,감마 지티피\n"
         "1,2,9,160,64,999,120,80,95,190,100,50,110,13,0.8,21,17,25\n"
     )
     (tmp_path / "open.csv").write_text(text, encoding="cp949")

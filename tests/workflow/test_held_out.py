@@ -61,7 +61,7 @@ def test_scrambling_the_held_out_people_and_shuffling_rows_changes_no_model(tmp_
     proteins.loc[proteins["ID"].isin(held_out), ["RDW", "MCV"]] = [99, np.nan]
     visits = visits.sample(frac=1, random_state=0)
     assert models() == before
-    assert not pd.read_parquet(study.out / "cohorts/people.parquet")["died"].sum() == cohort["died"].sum()
+    assert pd.read_parquet(study.out / "cohorts/people.parquet")["died"].sum() > cohort["died"].sum()
 
 
 def test_cross_fitting_scores_everyone_by_a_model_that_left_them_out(tmp_path):

@@ -48,9 +48,9 @@ rule published_model:
         layout.path("model:{clock}"),
     log:
         f"{LOGS}/train/{{clock}}.log",
-    localrule: True
     wildcard_constraints:
         clock=one_of(name for name, clock in clocks.items() if not clock.cohort),
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import sys
 from pathlib import Path
@@ -22,13 +21,6 @@ settings, clocks = layout.study, layout.plan.clocks
 OUT, WORK, LOGS = layout.out, layout.work, f"{layout.out}/logs"
 ENVIRONMENT = "../../envs/bioclocks.yaml"
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-
-# A job's own conda environment has the libraries but not bioclocks. Snakemake lends it an installed copy,
-# and a checkout is lent here.
-if PACKAGE.parent == ROOT / "src":
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
-    )
 
 
 def one_of(names):
@@ -53,7 +45,9 @@ def growing(base, per_input_mb):
 def section_target(section):
     def outputs(wildcards):
         if section not in layout.catalogue:
-            raise WorkflowError(f"The study file has no `{section}` section. Add one, or choose another target.")
+            raise WorkflowError(
+                f"The study file has no `{section}` section. Add one, or choose another target."
+            )
         return [*layout.score_outputs(), *layout.section_outputs(section), f"{OUT}/provenance.json"]
 
     return outputs

@@ -22,7 +22,6 @@ if DANHI := settings.danhi:
         script:
             "../scripts/danhi_exclusions.py"
 
-
     rule danhi_design:
         """The training matrices. It stops the run before the fits if a model age cannot be fitted."""
         input:
@@ -40,11 +39,15 @@ if DANHI := settings.danhi:
             mem_mb=growing(600, 3),
             runtime=growing(5, 0.01),
         params:
-            settings=lambda w: {"inputs": layout.plan.inputs(clocks["danhi"].markers), "sexes": DANHI.sexes, "model_ages": list(DANHI.model_ages), "fold": fold_number(w.fold)},
+            settings=lambda w: {
+                "inputs": layout.plan.inputs(clocks["danhi"].markers),
+                "sexes": DANHI.sexes,
+                "model_ages": list(DANHI.model_ages),
+                "fold": fold_number(w.fold),
+            },
             code=code_fingerprint("danhi_design.py"),
         script:
             "../scripts/danhi_design.py"
-
 
     rule danhi_fit:
         """One logistic model and its cut-off."""
@@ -71,7 +74,6 @@ if DANHI := settings.danhi:
         shell:
             "{params.python:q} {params.script:q} {params.library:q} {input:q} {output:q} {log:q}"
 
-
     rule danhi_model:
         """The fits as one model file."""
         input:
@@ -89,7 +91,10 @@ if DANHI := settings.danhi:
             mem_mb=growing(500, 1.2),
             runtime=growing(5, 0.005),
         params:
-            settings={"clock": layout.clock_settings("danhi"), "section": DANHI.model_dump(mode="json", exclude={"cohort", "subsample"})},
+            settings={
+                "clock": layout.clock_settings("danhi"),
+                "section": DANHI.model_dump(mode="json", exclude={"cohort", "subsample"}),
+            },
             code=code_fingerprint("danhi_model.py"),
         script:
             "../scripts/danhi_model.py"

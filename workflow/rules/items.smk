@@ -13,7 +13,11 @@ rule analyse:
         mem_mb=growing(1000, 6),
         runtime=growing(10, 0.03),
     params:
-        settings=lambda w: {"analyses": item_of(w).analysis_specs(), "files": item_of(w).files(), "suppress_below": settings.evaluation.suppress_below},
+        settings=lambda w: {
+            "analyses": item_of(w).analysis_specs(),
+            "files": item_of(w).files(),
+            "suppress_below": settings.evaluation.suppress_below,
+        },
         code=item_code,
     script:
         "../scripts/analyse.py"

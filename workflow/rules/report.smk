@@ -15,7 +15,10 @@ rule provenance:
         mem_mb=300,
         runtime=1,
     params:
-        settings={"config": settings.plain(), "accounts": {cohort: layout.accounts(cohort) for cohort in settings.cohorts}},
+        settings={
+            "config": settings.plain(),
+            "accounts": {cohort: layout.accounts(cohort) for cohort in settings.cohorts},
+        },
         code=code_fingerprint("provenance.py"),
     script:
         "../scripts/provenance.py"

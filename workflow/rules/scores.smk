@@ -25,7 +25,9 @@ rule collect_scores:
     """All of a cohort's scores, side by side."""
     input:
         cohort=layout.path("cohort:{cohort}"),
-        scores=lambda w: [layout.path(f"scores:{w.cohort}:{clock}") for clock in layout.plan.scored_in(w.cohort)],
+        scores=lambda w: [
+            layout.path(f"scores:{w.cohort}:{clock}") for clock in layout.plan.scored_in(w.cohort)
+        ],
     output:
         f"{OUT}/scores/{{cohort}}.parquet",
     log:
@@ -37,7 +39,10 @@ rule collect_scores:
         mem_mb=growing(1000, 0.2),
         runtime=growing(5, 0.01),
     params:
-        settings=lambda w: {"carried": list(settings.cohorts[w.cohort].covariates), "simulated": layout.is_simulated(w.cohort)},
+        settings=lambda w: {
+            "carried": list(settings.cohorts[w.cohort].covariates),
+            "simulated": layout.is_simulated(w.cohort),
+        },
         code=code_fingerprint("collect_scores.py"),
     script:
         "../scripts/collect_scores.py"

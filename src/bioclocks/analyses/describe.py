@@ -58,7 +58,7 @@ def correlations(
     against: Sequence[str] = (),
     clocks: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Pearson's r of each variable, and of each clock's age, with each of `against` or else with each other."""
+    """Pearson's r of each variable and each clock's age, with each of `against` or else with each other."""
     if len(people) < 4 * MIN_IN_GROUP:
         raise TooThin(f"too few people ({len(people)})")
     table = pd.DataFrame({name: people[name] for name in [*columns_like(people, variables), *against]})

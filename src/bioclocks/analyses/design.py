@@ -19,7 +19,7 @@ def predictors(
 ) -> pd.DataFrame:
     """Numbers stay, and a category becomes one indicator 'name: level' for each level but the reference.
 
-    Gaps stay missing. A column that these people lack or do not differ in, such as sex among women, is left out.
+    Gaps stay missing. A column that is absent or constant here, such as sex among women, is left out.
     """
     references = {"sex": "female", **(references or {})}
     columns = {}
@@ -32,7 +32,8 @@ def predictors(
         levels = list(values.astype("category").cat.remove_unused_categories().cat.categories)
         if len(levels) > MAX_LEVELS:
             raise Collinear(
-                f"{name} has {len(levels)} levels, over the limit of {MAX_LEVELS}. Merge some, or stratify by it"
+                f"{name} has {len(levels)} levels, over the limit of {MAX_LEVELS}. Merge some, or stratify "
+                "by it"
             )
         reference = references[name] if references.get(name) in levels else next(iter(levels), None)
         for level in (level for level in levels if level != reference):

@@ -13,7 +13,7 @@ from bioclocks.analyses.hazards import cox, hazard_ratios
 from bioclocks.analyses.horizon import Horizon, horizon_at
 from bioclocks.analyses.tidy import columns_like, counts, require_events, time_and_event, with_interval
 from bioclocks.errors import TooThin
-from bioclocks.stats.arrays import Vector
+from bioclocks.stats.arrays import Mask, Vector
 from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.roc import auc
 
@@ -90,7 +90,7 @@ def cox_models(
 def roc_curves(
     people: pd.DataFrame, horizon: float, reached_at: float | None, min_events: int
 ) -> pd.DataFrame:
-    """In a cohort followed for less than the horizon, at the last whole year that half its survivors reach."""
+    """With follow-up short of the horizon, at the last whole year that half the survivors reach."""
     from sklearn.metrics import roc_curve
 
     usual = people.loc[~people["event"], "time"].median()
@@ -159,7 +159,7 @@ def _auc_table(
     weighted: bool = True,
     gains_of: str = "auc",
 ) -> pd.DataFrame:
-    """Beside the plain AUC: the IPCW one, and the one among those whose potential follow-up is long enough."""
+    """Beside the plain AUC: the IPCW one, and the one among those who could be followed long enough."""
     case, control = at.status(people)
     known, names = case | control, list(scores)
     tally = {"horizon": at.years, "cases": case.sum(), "controls": control.sum(), "left_out": (~known).sum()}
@@ -169,7 +169,7 @@ def _auc_table(
     if case.sum() < min_events:
         return table.assign(note=f"too few events ({case.sum()})")
 
-    def measure(name: str, rows: Vector, weights: Vector | None = None) -> pd.DataFrame:
+    def measure(name: str, rows: Mask, weights: Vector | None = None) -> pd.DataFrame:
         require_events(min((case & rows).sum(), (control & rows).sum()), min_events)
         estimates = auc(case[rows], [score[rows] for score in scores.values()], weights)
         return _with_gains(name, estimates, names, references if name == gains_of else [])

@@ -20,7 +20,7 @@ def participant_flow(people: pd.DataFrame, steps: Sequence[str]) -> pd.DataFrame
 
 
 def scoring_flow(people: pd.DataFrame) -> pd.DataFrame:
-    """People beyond the limits are scored with clamped values, but those on the training side did not train."""
+    """People beyond the limits are scored with clamped values, but none of them trained."""
     reasons = people["flag"].astype("category")
 
     def flagged(reason: str) -> pd.Series:

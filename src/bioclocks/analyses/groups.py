@@ -11,7 +11,7 @@ from bioclocks.stats.arrays import Mask, Vector
 
 
 def categorise(people: pd.DataFrame, group: Mapping[str, Any]) -> pd.Categorical:
-    """By a column's own values (numbers in whole units), or cut at `edges` or `quantiles`. A band with no label is left out."""
+    """By value (numbers in whole units), or cut at `edges` or `quantiles`. Unlabelled bands are dropped."""
     values, labels = people[group["column"]], group.get("labels")
     if not labels:
         return pd.Categorical(np.floor(values).astype("Int64") if values.dtype.kind == "f" else values)
@@ -37,7 +37,8 @@ def subsets(
             ]
         choices.append(options)
     for combination in product(*choices):
-        keys, rows = {}, np.ones(len(people), dtype=bool)
+        keys: dict[str, Any] = {}
+        rows = np.ones(len(people), dtype=bool)
         for key, mask in combination:
             keys |= key
             rows &= mask

@@ -131,7 +131,7 @@ def dose_response(people: pd.DataFrame) -> pd.DataFrame:
         raise TooThin("Diff takes too few values")
     basis = pd.DataFrame(natural_basis(knots, people["diff"].to_numpy()), x.index).add_prefix("spline_")
     fit = cox(people, basis.join(x.drop(columns="diff")))
-    grid = np.linspace(*people["diff"].quantile([0.01, 0.99]), 41)
+    grid = np.linspace(people["diff"].quantile(0.01), people["diff"].quantile(0.99), 41)
     contrast = natural_basis(knots, grid) - natural_basis(knots, np.array([people["diff"].median()]))
     curve = fit.transformed(np.pad(contrast, ((0, 0), (0, x.shape[1] - 1))))
     low, high = curve.values - Z_95 * curve.se, curve.values + Z_95 * curve.se

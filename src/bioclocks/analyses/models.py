@@ -52,7 +52,8 @@ def gold_steps(model: Linear) -> pd.DataFrame:
 def danhi_steps(model: Danhi) -> pd.DataFrame:
     first, last = model.model_ages
     steps = [
-        f"For each sex and n = {first}…{last}\nlogistic model of age ≥ n\non {len(model.inputs)} parameters gives Pₙ",
+        f"For each sex and n = {first}…{last}\nlogistic model of age ≥ n\non {len(model.inputs)} parameters "
+        "gives Pₙ",
         "The cut-off Cₙ\nmaximises Youden's J\namong the training people",
         "A person's profile\nδₙ = Pₙ − Cₙ\nfor every model age",
         f"DAnHI = Σ n δₙ / {last - first + 1}\nBiological age\n= age + DAnHI",

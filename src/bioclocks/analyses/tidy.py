@@ -10,7 +10,7 @@ from bioclocks.errors import TooThin
 from bioclocks.stats.arrays import Mask, Vector
 from bioclocks.stats.estimates import Estimate
 
-# One group within a comparison needs this many events for its own ratio, and this many people to be described.
+# A group needs this many events for its own ratio, and this many people to be described.
 MIN_IN_GROUP = 5
 
 

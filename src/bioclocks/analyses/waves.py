@@ -38,7 +38,8 @@ def pair_waves(visits: pd.DataFrame) -> pd.DataFrame:
 def wave_design(people: pd.DataFrame) -> pd.DataFrame:
     steps = [
         f"First wave\nmean age {people['first_age'].mean():.0f}",
-        f"Second wave, {people['visit_years'].median():.1f} years later\n{len(people):,} people scored at both",
+        f"Second wave, {people['visit_years'].median():.1f} years later\n{len(people):,} people scored at "
+        "both",
         "Pace at each wave, by Diff\nslow < 0 ≤ normal < 5 ≤ fast",
         "Follow-up starts\nat the second wave",
     ]
@@ -64,7 +65,8 @@ def change_and_repeatability(visits: pd.DataFrame) -> pd.DataFrame:
     def within(name: str) -> pd.Series:
         return visits[name] - visits[name].groupby(person).transform("mean")
 
-    years, row = within("visit_years"), {"n": len(sizes), "visits": len(visits)}
+    years = within("visit_years")
+    row: dict[str, float] = {"n": len(sizes), "visits": len(visits)}
     for name in ("bioage", "diff"):
         slope = years @ within(name) / (years @ years)
         pull = np.bincount(person, years * (within(name) - slope * years))
@@ -80,7 +82,7 @@ def change_and_repeatability(visits: pd.DataFrame) -> pd.DataFrame:
 
 
 def intervals(visits: pd.DataFrame) -> pd.DataFrame:
-    """One row (`entry`, `time`] from each visit to the next, in years from baseline, with `age` at baseline."""
+    """A row (`entry`, `time`] from each visit to the next, in years from baseline. `age` is at baseline."""
     visits = visits[visits["visit_years"] >= 0].sort_values(["id", "visit_years"])
     next_visit = visits.groupby("id")["visit_years"].shift(-1).fillna(np.inf)
     end = visits["visit_years"] + visits["time"]

@@ -31,7 +31,7 @@ class Context:
         return column in self.study.cohorts[cohort].holds
 
     def sample(self, cohort: str, *clocks: str, held_out: bool = False, **options: Any) -> Sample:
-        """Clocks that cannot score the cohort are dropped. `held_out` keeps only people that none trained on."""
+        """Clocks that cannot score the cohort are dropped. `held_out` drops whoever trained one."""
         plan = self.plan
         usable = [
             plan.clocks[name] for name in clocks if name in plan.clocks and not plan.lacks(cohort, name)

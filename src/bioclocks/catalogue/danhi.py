@@ -1,6 +1,7 @@
 """The figures and tables of the DAnHI paper."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from bioclocks.catalogue.context import Context
 from bioclocks.catalogue.spec import Item, Panel, Sample, group, plot
@@ -9,8 +10,11 @@ from bioclocks.config.study import Danhi
 CAUSES = ["death", "cancer_death", "non_cancer_death"]
 SEX = group("sex")
 EACH_AGE = group("age")
-DECADES = {"edges": [30, 40, 50, 60, 70], "labels": ["20s", "30s", "40s", "50s", "60s", "70+"]}
-BROAD = {"edges": [45, 65], "labels": ["Under 45", "45–64", "65 and over"]}
+DECADES: dict[str, Any] = {
+    "edges": [30, 40, 50, 60, 70],
+    "labels": ["20s", "30s", "40s", "50s", "60s", "70+"],
+}
+BROAD: dict[str, Any] = {"edges": [45, 65], "labels": ["Under 45", "45–64", "65 and over"]}
 RISK_GROUPS = group("risk_group", edges=[1, 2], labels=["Low", "Medium", "High"])
 STEPS = ["age", "sex", "baseline_disease", "extrinsic_death", "incomplete", "outlier"]
 FOUR_MODELS = {"age": ["age"], "danhi": ["diff"], "age_and_danhi": ["age", "diff"], "bioage": ["bioage"]}
@@ -27,12 +31,13 @@ def items(c: Context, section: Danhi) -> Iterator[Item]:
 
 def _descriptions(c: Context, people: Sample) -> Iterator[Item]:
     markers = c.plan.clocks["danhi"].markers
-    by_marker = {"col": ["variable"], "wrap": 4, "units": True}
+    by_marker: dict[str, Any] = {"col": ["variable"], "wrap": 4, "units": True}
     by_age = c.ask("describe.summary", people, by=[SEX, EACH_AGE], columns=markers, variables=markers)
     yield Item(
         "figure_1",
         "The screening parameters by age and sex",
-        "Mean (line) and one SD on either side (band) at each year of age, among everyone who passed the exclusions.",
+        "Mean (line) and one SD on either side (band) at each year of age, among everyone who passed the "
+        "exclusions.",
         [
             Panel(
                 "Mean and SD by age",
@@ -114,7 +119,8 @@ def _descriptions(c: Context, people: Sample) -> Iterator[Item]:
     yield Item(
         "figure_s4",
         "Correlation of DAnHI with each parameter",
-        "Pearson's r within five-year age bands, named by their first year, among everyone who passed the exclusions.",
+        "Pearson's r within five-year age bands, named by their first year, among everyone who passed the "
+        "exclusions.",
         [
             Panel(
                 "Correlation with DAnHI",
@@ -140,8 +146,8 @@ def _descriptions(c: Context, people: Sample) -> Iterator[Item]:
 
 def _models(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
     markers = c.plan.clocks["danhi"].markers
-    with_model = {"reads": ["people", "model"], "columns": markers, "size": section.subsample}
-    profile = {
+    with_model: dict[str, Any] = {"reads": ["people", "model"], "columns": markers, "size": section.subsample}
+    profile: dict[str, Any] = {
         "x": "model_age",
         "y": "delta",
         "reference": 0,
@@ -171,7 +177,8 @@ def _models(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
     yield Item(
         "figure_3",
         "Clusters of delta profiles",
-        f"Nine k-means clusters {drawn}, in order of mean DAnHI. Lines are means; bands hold 90% of each cluster.",
+        f"Nine k-means clusters {drawn}, in order of mean DAnHI. Lines are means; bands hold 90% of each "
+        "cluster.",
         [
             Panel(
                 "k-means clusters",
@@ -197,7 +204,8 @@ def _models(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
     yield Item(
         "figure_s3",
         "Odds ratios by model age",
-        "The odds of being n or older for one unit of each parameter, with 95% intervals, in the training people.",
+        "The odds of being n or older for one unit of each parameter, with 95% intervals, in the training "
+        "people.",
         [Panel("Odds ratio for one unit", c.ask("models.odds_ratios", people, reads=["model"]), odds)],
     )
     first, last = section.model_ages
@@ -205,7 +213,8 @@ def _models(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
     yield Item(
         "table_1",
         f"The parameters in the models for {' and '.join(map(str, ages))}",
-        "The odds of being that age or older for one unit of each parameter, adjusted for the others, in the training people.",
+        "The odds of being that age or older for one unit of each parameter, adjusted for the others, in "
+        "the training people.",
         [c.ask("models.odds_ratios", people, reads=["model"], model_ages=ages)],
     )
 
@@ -217,8 +226,9 @@ def _hazards(c: Context, people: Sample) -> Iterator[Item]:
     yield Item(
         "figure_5",
         "Hazard ratios of DAnHI and of age",
-        f"One Cox model with both terms for each decade, sex and cause, {whom}. Bars are 95% intervals. The HR ratio is "
-        "100 (HR of DAnHI − 1) / (HR of age − 1), and is left out where age's interval includes 1.",
+        f"One Cox model with both terms for each decade, sex and cause, {whom}. Bars are 95% intervals. The "
+        "HR ratio is 100 (HR of DAnHI − 1) / (HR of age − 1), and is left out where age's interval "
+        "includes 1.",
         [
             Panel(
                 "Hazard ratio for one year",
@@ -259,9 +269,10 @@ def _hazards(c: Context, people: Sample) -> Iterator[Item]:
     yield Item(
         "figure_6",
         "Survival of the three risk groups",
-        f"Kaplan-Meier curves {whom}. Low is DAnHI up to 0, and high is from the median of the positive training scores. Each "
-        "facet gives the groups' mean age, their hazard ratio adjusted for age (or their events, if too few), the log-rank p, "
-        "and below it the numbers at risk. Vertical scales differ. The CSV has the intervals.",
+        f"Kaplan-Meier curves {whom}. Low is DAnHI up to 0, and high is from the median of the positive "
+        "training scores. Each facet gives the groups' mean age, their hazard ratio adjusted for age (or "
+        "their events, if too few), the log-rank p, and below it the numbers at risk. Vertical scales "
+        "differ. The CSV has the intervals.",
         [
             Panel(
                 "Survival by risk group",
@@ -298,8 +309,9 @@ def _hazards(c: Context, people: Sample) -> Iterator[Item]:
 
 def _prediction(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
     method = (
-        "Cox models are fitted to training people and judged on validation people. Cases die by the horizon, controls were "
-        "followed to it, and the rest are left out. Differences from age are by DeLong's test."
+        "Cox models are fitted to training people and judged on validation people. Cases die by the "
+        "horizon, controls were followed to it, and the rest are left out. Differences from age are by "
+        "DeLong's test."
     )
     for name, outcome, what in (
         ("2", "non_cancer_death", "non-cancer"),
@@ -343,8 +355,9 @@ def _prediction(c: Context, people: Sample, section: Danhi) -> Iterator[Item]:
         yield Item(
             f"table_{name}",
             f"{c.horizon:g}-year AUC of age and of six biological ages, in {who}",
-            f"{method} Of the six, only DAnHI's biological age contains age itself, so each is also combined with age. The "
-            f"network and the forest are trained on a seeded sample of up to {section.subsample:,} training people.",
+            f"{method} Of the six, only DAnHI's biological age contains age itself, so each is also "
+            "combined with age. The network and the forest are trained on a seeded sample of up to "
+            f"{section.subsample:,} training people.",
             [
                 c.ask(
                     "discrimination.cox_models",

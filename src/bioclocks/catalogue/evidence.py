@@ -42,8 +42,9 @@ def items(c: Context) -> Iterator[Item]:
         yield Item(
             "figure_4",
             "The curves of GOLD spline",
-            "The years that each marker adds, given the others, at two ages and midway between the sexes. Each curve is flat beyond "
-            "its ends. Correlated markers share their effect, so one curve alone is not a causal or clinical statement.",
+            "The years that each marker adds, given the others, at two ages and midway between the sexes. "
+            "Each curve is flat beyond its ends. Correlated markers share their effect, so one curve alone "
+            "is not a causal or clinical statement.",
             [Panel("Years added by each marker", curves, drawing, height=1.2)],
         )
 
@@ -71,8 +72,9 @@ def _league(c: Context, outcome: list[str]) -> Iterator[Item]:
         **c.at_horizon,
     )
     caption = (
-        "Each set of clocks is compared on the same held-out people, with paired 95% intervals. The references with sex are Cox "
-        "models fitted to those people. The IPCW intervals take the censoring weights as known."
+        "Each set of clocks is compared on the same held-out people, with paired 95% intervals. The "
+        "references with sex are Cox models fitted to those people. The IPCW intervals take the censoring "
+        "weights as known."
     )
     yield Item(
         "table_1",
@@ -124,8 +126,9 @@ def _form(c: Context, outcome: list[str], held_out: list[Sample], at_home: list[
         )
 
     caption = (
-        f"Risk at {c.horizon:g} years among held-out people. It comes from the model file where the clock has a hazard of its own, "
-        "and otherwise from a Gompertz model of age and Diff fitted to the cohort's training people."
+        f"Risk at {c.horizon:g} years among held-out people. It comes from the model file where the clock "
+        "has a hazard of its own, and otherwise from a Gompertz model of age and Diff fitted to the "
+        "cohort's training people."
     )
     text = "slope {slope:.2f}\nO/E {observed_over_expected:.2f}"
     drawing = plot(
@@ -154,13 +157,15 @@ def _form(c: Context, outcome: list[str], held_out: list[Sample], at_home: list[
     yield Item(
         "table_4",
         "Proportional hazards",
-        "The score test of R's cox.zph, on the Kaplan-Meier time scale, in the model of Diff, age and sex among held-out people.",
+        "The score test of R's cox.zph, on the Kaplan-Meier time scale, in the model of Diff, age and sex "
+        "among held-out people.",
         [c.ask("hazards.proportionality", held_out, outcomes=outcome)],
     )
     yield Item(
         "table_5",
         "Hazard ratios by period of follow-up",
-        "For one year of Diff, adjusted for age and sex, among held-out people still at risk when each period starts.",
+        "For one year of Diff, adjusted for age and sex, among held-out people still at risk when each "
+        "period starts.",
         [c.ask("hazards.by_period", held_out, outcomes=outcome, cuts=PERIODS, min_events=c.min_events)],
     )
     drawing = plot(
@@ -177,7 +182,8 @@ def _form(c: Context, outcome: list[str], held_out: list[Sample], at_home: list[
     yield Item(
         "figure_3",
         "Dose and response",
-        "The hazard ratio against the median Diff, by a natural spline with four knots, adjusted for age and sex, among held-out people. Bands are 95% intervals.",
+        "The hazard ratio against the median Diff, by a natural spline with four knots, adjusted for age "
+        "and sex, among held-out people. Bands are 95% intervals.",
         [
             Panel(
                 "Hazard ratio by Diff",
@@ -201,7 +207,8 @@ def _robustness(c: Context, outcome: list[str], held_out: list[Sample]) -> Itera
     yield Item(
         "table_6",
         "Hazard ratios under the survey design",
-        "For one year of Diff, adjusted for age and sex. Held-out people are a domain of the whole survey, and a clock that needs fasting tests uses the fasting weight.",
+        "For one year of Diff, adjusted for age and sex. Held-out people are a domain of the whole survey, "
+        "and a clock that needs fasting tests uses the fasting weight.",
         [
             c.ask(
                 "survey.weighted_hazard_ratio",
@@ -219,7 +226,8 @@ def _robustness(c: Context, outcome: list[str], held_out: list[Sample]) -> Itera
     yield Item(
         "table_7",
         "Characteristics under the survey design",
-        "Weighted means with design-based 95% intervals, among each clock's eligible people. The mean of a yes/no row is a share.",
+        "Weighted means with design-based 95% intervals, among each clock's eligible people. The mean of a "
+        "yes/no row is a share.",
         [
             c.ask(
                 "survey.weighted_means",
@@ -234,7 +242,8 @@ def _robustness(c: Context, outcome: list[str], held_out: list[Sample]) -> Itera
     yield Item(
         "table_8",
         "Sensitivity analyses",
-        "The hazard ratio for one year of Diff, adjusted for age and sex, among held-out people, with one decision changed at a time.",
+        "The hazard ratio for one year of Diff, adjusted for age and sex, among held-out people, with one "
+        "decision changed at a time.",
         [
             c.ask(
                 "sensitivity.sensitivity",
@@ -273,7 +282,8 @@ def _samples(c: Context, pairs: list[tuple[str, str]]) -> Iterator[Item]:
     yield Item(
         "table_10",
         "Who was scored",
-        "Baseline rows, and what became of them under each clock. Clamped people are scored with values held at the limits, and were left out of training.",
+        "Baseline rows, and what became of them under each clock. Clamped people are scored with values "
+        "held at the limits, and were left out of training.",
         [c.ask("flow.scoring_flow", everyone, columns=["died"])],
     )
     yield Item(
@@ -293,7 +303,8 @@ def _samples(c: Context, pairs: list[tuple[str, str]]) -> Iterator[Item]:
     yield Item(
         "table_12",
         "Who was kept, and who was not",
-        "Means among the people who enter each clock's analyses and among the rest. The mean of a yes/no row is a share.",
+        "Means among the people who enter each clock's analyses and among the rest. The mean of a yes/no "
+        "row is a share.",
         [
             c.ask(
                 "flow.kept_and_excluded",

@@ -1,6 +1,7 @@
 """The GOLD paper's items on its clinical clocks, GOLD and Light."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from bioclocks.catalogue.gold_panels import AGE_GROUPS, HEALTH_FACTORS, SURVIVAL_NOTE, GoldContext
 from bioclocks.catalogue.spec import Item, Panel, group, plot
@@ -26,7 +27,8 @@ def _portraits(c: GoldContext) -> Iterator[Item]:
     yield Item(
         "figure_1",
         "GOLD BioAge",
-        f"The clock and its difference from age (Diff), among all eligible people of the training cohort. {BOXES}",
+        "The clock and its difference from age (Diff), among all eligible people of the training cohort. "
+        f"{BOXES}",
         [method, c.against_age([gold]), c.weights(gold), c.distribution([gold]), *c.health_panels([gold])],
     )
     survival = c.survival(
@@ -38,8 +40,8 @@ def _portraits(c: GoldContext) -> Iterator[Item]:
     yield Item(
         "figure_6",
         "Light BioAge",
-        f"The clock among all eligible people of the training cohort, then its outcomes among {c.judged}. {BOXES} "
-        f"{SURVIVAL_NOTE} Hazard ratios of disease are adjusted for age and sex.",
+        f"The clock among all eligible people of the training cohort, then its outcomes among {c.judged}. "
+        f"{BOXES} {SURVIVAL_NOTE} Hazard ratios of disease are adjusted for age and sex.",
         [
             c.against_age([light]),
             c.weights(light),
@@ -53,8 +55,8 @@ def _portraits(c: GoldContext) -> Iterator[Item]:
     yield Item(
         "figure_s2",
         "The two hazards",
-        "The hazard at the examination under the Gompertz model of age alone, and under the one that adds the markers, "
-        "among all eligible people of the training cohort.",
+        "The hazard at the examination under the Gompertz model of age alone, and under the one that adds "
+        "the markers, among all eligible people of the training cohort.",
         [
             Panel(
                 "Distributions of h₁ and h₂",
@@ -74,7 +76,7 @@ def _portraits(c: GoldContext) -> Iterator[Item]:
         ],
     )
     second = [c.sample(name, "gold") for name in c.scoring("gold", c.others)[:1]]
-    lacking = {"otherwise": "a second cohort with GOLD's markers"}
+    lacking: dict[str, Any] = {"otherwise": "a second cohort with GOLD's markers"}
     yield Item(
         "figure_s3",
         "GOLD BioAge in a second cohort",
@@ -103,8 +105,9 @@ def _comparisons(c: GoldContext) -> Iterator[Item]:
         ],
     )
     method = (
-        f"Each cohort's clocks are compared on the same people: {c.judged}. Bars are 95% intervals. For the AUC, cases have the "
-        "event by the horizon and controls were followed to it; the CSV counts the rest, and has the IPCW AUC."
+        f"Each cohort's clocks are compared on the same people: {c.judged}. Bars are 95% intervals. For the "
+        "AUC, cases have the event by the horizon and controls were followed to it; the CSV counts the "
+        "rest, and has the IPCW AUC."
     )
     with_gold = c.scoring("gold", c.others)
     yield Item(
@@ -123,11 +126,11 @@ def _comparisons(c: GoldContext) -> Iterator[Item]:
         ),
     )
     external = c.each(c.scoring("light", c.others), ["light"])
-    lacking = {"otherwise": "a second cohort with Light's markers"}
+    lacking: dict[str, Any] = {"otherwise": "a second cohort with Light's markers"}
     roc = c.ask(
         "discrimination.roc_curves", external, by=[ELDERLY], outcomes=[c.outcome], **c.at_horizon, **lacking
     )
-    curve = {
+    curve: dict[str, Any] = {
         "x": "false_positive_rate",
         "y": "sensitivity",
         "hue": "predictor",
@@ -137,8 +140,9 @@ def _comparisons(c: GoldContext) -> Iterator[Item]:
     yield Item(
         "figure_7",
         "Light BioAge in external cohorts",
-        "The frozen clock among all eligible people of each other cohort. Where a cohort was followed for less than the horizon, "
-        f"its ROC curves are for the last whole year that half of its survivors reached. {SURVIVAL_NOTE}",
+        "The frozen clock among all eligible people of each other cohort. Where a cohort was followed for "
+        "less than the horizon, its ROC curves are for the last whole year that half of its survivors "
+        f"reached. {SURVIVAL_NOTE}",
         [
             c.against_age(external, 1, **lacking),
             Panel(
@@ -180,7 +184,10 @@ def _selection(c: GoldContext) -> Iterator[Item]:
         )
         return Panel(c.title(clock), analysis, drawing, width, 1.8)
 
-    method = "Cross-validated partial-likelihood deviance of LASSO-Cox among the training people, with one standard error on either side."
+    method = (
+        "Cross-validated partial-likelihood deviance of LASSO-Cox among the training people, "
+        "with one standard error on either side."
+    )
     omics = [
         cross_validation(name, clock.cohort, 1 / 3)
         for name, clock in c.plan.clocks.items()
@@ -207,8 +214,8 @@ def _selection(c: GoldContext) -> Iterator[Item]:
         yield Item(
             f"table_{name}",
             f"Candidate markers for {title}",
-            "Selection needs complete cases: n is what that leaves of the training people with any candidate. "
-            "The clock itself uses these results only with `markers: selection`.",
+            "Selection needs complete cases: n is what that leaves of the training people with any "
+            "candidate. The clock itself uses these results only with `markers: selection`.",
             [c.ask("models.candidates", c.sample(c.main, clock), reads=["selection"])],
         )
 
@@ -251,7 +258,8 @@ def _tables(c: GoldContext) -> Iterator[Item]:
         yield Item(
             f"table_s{weights}",
             f"Coefficients of {title}",
-            "Biological age is the sum of each term times its years per unit, after the transform where there is one.",
+            "Biological age is the sum of each term times its years per unit, after the transform where "
+            "there is one.",
             [c.ask("models.weights", c.sample(c.main, clock), reads=["model"])],
         )
         yield c.performance(f"table_s{outcomes}", title, c.each(c.cohorts, [clock], held_out=True))

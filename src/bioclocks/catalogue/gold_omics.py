@@ -1,11 +1,12 @@
 """The GOLD paper's items on ProtAge, MetAge and incident disease."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from bioclocks.catalogue.gold_panels import ALL_AND_AGE_GROUPS, OMICS_SET, SURVIVAL_NOTE, GoldContext
 from bioclocks.catalogue.spec import Item, Panel, group, plot
 
-LACKING = {"otherwise": "a cohort with `proteins` or `metabolites`"}
+LACKING: dict[str, Any] = {"otherwise": "a cohort with `proteins` or `metabolites`"}
 RISK_SCORE = group("risk_score")
 PANELS = ["panel_*", "diff"]
 
@@ -17,7 +18,8 @@ def items(c: GoldContext) -> Iterator[Item]:
         yield Item(
             f"table_{name}",
             f"Coefficients of {title}",
-            "Biological age is the sum of each term times its years per unit. A missing feature takes its training mean.",
+            "Biological age is the sum of each term times its years per unit. A missing feature takes its "
+            "training mean.",
             [c.ask("models.weights", c.where_trained(clock), reads=["model"])],
         )
     yield Item(
@@ -34,7 +36,7 @@ def items(c: GoldContext) -> Iterator[Item]:
 def _omics_figures(c: GoldContext) -> Iterator[Item]:
     together = [c.held_out(cohort, *OMICS_SET) for cohort in c.omics_cohorts[:1]]
     proteins = c.where_trained("protage", held_out=True)
-    all_clocks = {"reads": ["people", "clocks"], **LACKING}
+    all_clocks: dict[str, Any] = {"reads": ["people", "clocks"], **LACKING}
     matrix = plot("matrix", x="other", y="r", rows="variable")
 
     def concordance(x: str, hue: str | None = "predictor") -> dict:
@@ -59,8 +61,9 @@ def _omics_figures(c: GoldContext) -> Iterator[Item]:
     yield Item(
         "figure_3",
         "ProtAge and MetAge",
-        f"Among {c.judged}. Each panel's part of ProtAge's Diff is the sum over its proteins; the risk score counts the "
-        f"panels in which a person is in the training top fifth. Bars are 95% intervals. {SURVIVAL_NOTE}",
+        f"Among {c.judged}. Each panel's part of ProtAge's Diff is the sum over its proteins; the risk "
+        "score counts the panels in which a person is in the training top fifth. Bars are 95% intervals. "
+        f"{SURVIVAL_NOTE}",
         [
             Panel(
                 "Correlations",
@@ -93,7 +96,8 @@ def _omics_figures(c: GoldContext) -> Iterator[Item]:
     yield Item(
         "figure_s4",
         "The omics clocks against age and health",
-        "Among all eligible people. Boxes give the median and quartiles, and whiskers the 5th and 95th percentiles.",
+        "Among all eligible people. Boxes give the median and quartiles, and whiskers the 5th and 95th "
+        "percentiles.",
         [c.against_age(each, 1, **LACKING), *c.health_panels(each, **LACKING)],
     )
     top_fifth = group("diff", quantiles=[0.8], labels=["The rest", "Top fifth"])
@@ -113,7 +117,7 @@ def _omics_figures(c: GoldContext) -> Iterator[Item]:
             )
         ],
     )
-    subgroups = {
+    subgroups: dict[str, tuple[str, dict[str, Any]]] = {
         "age": ("age_group", {"by": [ALL_AND_AGE_GROUPS], "outcomes": [c.outcome]}),
         "sex": ("sex", {"by": [group("sex")], "outcomes": [c.outcome], "needs": ["sex"]}),
         "cause": ("outcome", {"outcomes": c.causes or ["cancer_death"]}),
@@ -139,7 +143,7 @@ def _incident_disease(c: GoldContext) -> Item:
     scored = [name for cohort in c.event_cohorts[:1] for name in c.plan.scored_in(cohort)]
     clocks = [name for name in OMICS_SET if name in scored] or ["light"]
     samples = [c.held_out(cohort, *clocks) for cohort in c.event_cohorts[:1]]
-    common = {"outcomes": c.events, "otherwise": "a cohort with `events`"}
+    common: dict[str, Any] = {"outcomes": c.events, "otherwise": "a cohort with `events`"}
     ranking = c.ask(
         "discrimination.concordances", samples, reads=["people", "clocks"], scores=["age"], **common
     )
@@ -147,8 +151,8 @@ def _incident_disease(c: GoldContext) -> Item:
     return Item(
         "figure_4",
         "Incident disease",
-        f"Among {c.judged}, without prevalent cases. Hazard ratios are cause-specific and adjusted for age and sex, with 95% "
-        f"intervals; cumulative incidence takes death as a competing risk. {SURVIVAL_NOTE}",
+        f"Among {c.judged}, without prevalent cases. Hazard ratios are cause-specific and adjusted for age "
+        f"and sex, with 95% intervals; cumulative incidence takes death as a competing risk. {SURVIVAL_NOTE}",
         [
             c.disease_ratios(clocks, 0.5),
             Panel(

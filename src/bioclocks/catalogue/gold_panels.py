@@ -12,7 +12,7 @@ from bioclocks.pipeline.plan import Plan
 AGE_GROUPS = group("age", "age_group", **BROAD)
 ALL_AND_AGE_GROUPS = AGE_GROUPS | {"total": True}
 EXTREME_FIFTHS = group("diff", quantiles=[0.2, 0.8], labels=["Bottom fifth", None, "Top fifth"])
-_UP_TO_FOUR = {"edges": [1, 2, 3, 4], "labels": ["0", "1", "2", "3", "4+"]}
+_UP_TO_FOUR: dict[str, Any] = {"edges": [1, 2, 3, 4], "labels": ["0", "1", "2", "3", "4+"]}
 HEALTH_FACTORS = {
     "Number of diseases": group("comorbidity", "level", **_UP_TO_FOUR),
     "Self-rated health": group(
@@ -21,7 +21,10 @@ HEALTH_FACTORS = {
     "Unhealthy habits": group("unhealthy_lifestyle", "level", **_UP_TO_FOUR),
 }
 OMICS_SET = ["protage", "metage", "gold"]
-SURVIVAL_NOTE = "Survival panels give each group's mean age, share of men and hazard ratio adjusted for both, with the numbers at risk below."
+SURVIVAL_NOTE = (
+    "Survival panels give each group's mean age, share of men and hazard ratio adjusted for both, "
+    "with the numbers at risk below."
+)
 
 
 class GoldContext(Context):
@@ -154,7 +157,7 @@ class GoldContext(Context):
 
     def benchmark(self, samples: Sequence[Sample], **options: Any) -> list[Panel]:
         """C and AUC by age group and by cause, each cohort's clocks on the same people."""
-        common = {
+        common: dict[str, Any] = {
             "reads": ["people", "clocks"],
             "columns": ["potential_follow_up"],
             **self.at_horizon,
@@ -190,7 +193,8 @@ class GoldContext(Context):
         return Item(
             name,
             f"Mortality and {title}",
-            f"The hazard ratio for one year of Diff, and C and AUC of the biological age, among {self.judged}. "
-            "For a cause, other deaths are censored, and people whose cause would be withheld are left out.",
+            "The hazard ratio for one year of Diff, and C and AUC of the biological age, among "
+            f"{self.judged}. For a cause, other deaths are censored, and people whose cause would be "
+            "withheld are left out.",
             [self.ask("discrimination.performance", samples, **options)],
         )

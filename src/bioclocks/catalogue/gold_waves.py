@@ -19,8 +19,8 @@ def items(c: GoldContext) -> Iterator[Item]:
     yield Item(
         "table_s12",
         "The items of the frailty index",
-        "The mean of an item is the share of people with that deficit at baseline, among those who were asked. "
-        "The index is the share of deficits present, if at most a fifth of the items are missing.",
+        "The mean of an item is the share of people with that deficit at baseline, among those who were "
+        "asked. The index is the share of deficits present, if at most a fifth of the items are missing.",
         [
             c.ask(
                 "describe.summary",
@@ -59,8 +59,8 @@ def _two_waves(c: GoldContext, cohort: str) -> Item:
     return Item(
         "figure_8",
         f"{c.title(c.simplest_clock(cohort))} at two waves",
-        f"Among {c.judged}, scored at both waves. Accelerated means becoming fast, and decelerated ceasing to be. Follow-up starts "
-        f"at the second wave. {SURVIVAL_NOTE}",
+        f"Among {c.judged}, scored at both waves. Accelerated means becoming fast, and decelerated ceasing "
+        f"to be. Follow-up starts at the second wave. {SURVIVAL_NOTE}",
         [
             Panel(
                 "Design", c.ask("waves.wave_design", visits, **paired), plot("steps", y="text"), height=0.4
@@ -108,9 +108,10 @@ def _frailty(c: GoldContext, cohort: str) -> Item:
     return Item(
         "figure_9",
         f"{c.title(clock)} and frailty",
-        f"Among {c.judged}. Robust is an index up to 0.10, and frail from 0.25. Odds ratios are of being frail at the second wave, "
-        "by the first wave's Diff and its quarters, adjusted for age and sex. The share mediated has a bootstrap interval, and "
-        f"follow-up starts when the mediator is measured. {SURVIVAL_NOTE}",
+        f"Among {c.judged}. Robust is an index up to 0.10, and frail from 0.25. Odds ratios are of being "
+        "frail at the second wave, by the first wave's Diff and its quarters, adjusted for age and sex. "
+        "The share mediated has a bootstrap interval, and follow-up starts when the mediator is measured. "
+        f"{SURVIVAL_NOTE}",
         [
             Panel(
                 "Diff by frailty",

@@ -1,7 +1,8 @@
 """Readable names for the values and columns of tables."""
 
 from bioclocks.cohort.markers import dictionary
-from bioclocks.config.columns import DISEASES, HABITS
+from bioclocks.config.cohort import Cohort
+from bioclocks.config.columns import DISEASES, HABITS, Covariate, Event
 from bioclocks.pipeline.plan import Plan
 
 FIXED = {
@@ -58,7 +59,8 @@ FIXED |= {f"age_and_{name}": f"Age and {FIXED[name]}" for name in ("mlr", "pca",
 
 def labels(plan: Plan) -> dict[str, str]:
     """A marker's name with its unit is under '<name> with unit'."""
-    study, names = plan.study, {}
+    study = plan.study
+    names: dict[str, str] = {}
     for name, marker in (dictionary() | study.markers).items():
         label, unit = (
             marker.label or name,
@@ -66,7 +68,7 @@ def labels(plan: Plan) -> dict[str, str]:
         )
         names |= {name: label, f"{name} with unit": f"{label} ({unit})" if unit else label}
     for name, cohort in study.cohorts.items():
-        parts = {name: cohort, **cohort.events, **cohort.covariates}
+        parts: dict[str, Cohort | Event | Covariate] = {name: cohort, **cohort.events, **cohort.covariates}
         names |= {key: part.label or key.replace("_", " ").capitalize() for key, part in parts.items()}
         names |= {f"deficit_{item}": item.replace("_", " ").capitalize() for item in cohort.columns.frailty}
     return FIXED | names | {name: clock.title for name, clock in plan.clocks.items()}

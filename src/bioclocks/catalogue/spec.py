@@ -71,7 +71,7 @@ class Analysis:
 
 @dataclass(frozen=True)
 class Panel:
-    """`width` is a share of the page, and `height` the inches for each row of facets. It can `also` draw a second analysis."""
+    """`width` is a share of the page; `height` is inches for each row of facets. It can `also` draw more."""
 
     title: str
     analysis: Analysis

@@ -53,7 +53,7 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
     regression = {"references": references, "strata": section.strata, "time_scale": section.time_scale}
     common: dict[str, Any] = {"columns": list(dict.fromkeys(used)), "regression": regression}
     models: dict[str, Any] = {"adjustments": adjustments, "users_model": True, **common}
-    imputing = {"imputations": section.imputations, "seed": c.study.seed}
+    imputing: dict[str, Any] = {"imputations": section.imputations, "seed": c.study.seed}
     # A clock trained on the outcome is judged on other people. Exposures were no part of its training.
     held_out, everyone = c.each([section.cohort], clocks, held_out=True), c.each([section.cohort], clocks)
     sets = "; ".join(f"{label}: {', '.join(names) or 'nothing'}" for label, names in adjustments.items())
@@ -62,7 +62,10 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
     )
 
     ratios = c.ask("associations.effects", held_out, outcomes=outcomes, terms=["diff"], **models, **imputing)
-    caption = f"{cox}, among held-out people. A clock's adjustment sets use the same people. Adjusted for, in {sets}."
+    caption = (
+        f"{cox}, among held-out people. A clock's adjustment sets use the same people. "
+        f"Adjusted for, in {sets}."
+    )
     forest = plot(
         "points",
         "Hazard ratio for one year of Diff",
@@ -96,8 +99,9 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
         **imputing,
     )
     caption = (
-        "The difference in Diff, in years, against the reference level or for one unit, by least squares with robust errors among all "
-        f"eligible people. FDR p is Benjamini and Hochberg's, over one clock's exposures. Adjusted for, in {sets}."
+        "The difference in Diff, in years, against the reference level or for one unit, by least squares "
+        "with robust errors among all eligible people. FDR p is Benjamini and Hochberg's, over one clock's "
+        f"exposures. Adjusted for, in {sets}."
     )
     forest = plot(
         "points",
@@ -127,7 +131,10 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
         "min_events": c.min_events,
         **common,
     }
-    tested = f"under the adjustment '{fullest}'. The interaction p is a Wald test that the subgroups' estimates are equal."
+    tested = (
+        f"under the adjustment '{fullest}'. "
+        "The interaction p is a Wald test that the subgroups' estimates are equal."
+    )
     yield Item(
         "table_3",
         "Hazard ratios in subgroups",
@@ -166,7 +173,8 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
     yield Item(
         "figure_3",
         "Survival by risk group",
-        f"Thirds of {cut}, among held-out people, with each group's mean age, share of men and hazard ratio adjusted for both, and the numbers at risk.",
+        f"Thirds of {cut}, among held-out people, with each group's mean age, share of men and hazard ratio "
+        "adjusted for both, and the numbers at risk.",
         [
             Panel(
                 "Survival by third",
@@ -180,7 +188,8 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
     yield Item(
         "table_5",
         "Change over time and repeatability",
-        "Within-person change for each year between visits, and the intraclass correlation (ICC) of Diff and of its residual on age and sex, among everyone scored twice or more.",
+        "Within-person change for each year between visits, and the intraclass correlation (ICC) of Diff "
+        "and of its residual on age and sex, among everyone scored twice or more.",
         [
             c.ask(
                 "waves.change_and_repeatability",
@@ -194,6 +203,7 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
     yield Item(
         "table_6",
         "Hazard ratios of the latest Diff",
-        f"{cox}, with Diff and covariates updated at each visit, among held-out people. n counts the intervals between visits.",
+        f"{cox}, with Diff and covariates updated at each visit, among held-out people. n counts the "
+        "intervals between visits.",
         [c.ask("associations.time_updated", visits, needs=["visit"], outcomes=outcomes, **models)],
     )

@@ -55,7 +55,10 @@ def _cohort_lines(layout: Layout, name: str, scratch: Path, problems: list[str])
     people = read_columns(table, ["age", "sex", "died", "split", "fold", "wave"])
     baseline = people[people["wave"] == 1] if "wave" in people else people
     deaths = f", {baseline['died'].sum():,.0f} deaths" if "died" in people else ""
-    yield f"Cohort {name}: {account['rows']:,} rows, {len(baseline):,} people aged {people['age'].min():g} to {people['age'].max():g}{deaths}."
+    yield (
+        f"Cohort {name}: {account['rows']:,} rows, {len(baseline):,} people aged {people['age'].min():g} to "
+        f"{people['age'].max():g}{deaths}."
+    )
     for column, count in account["missing"].items():
         if count:
             yield f"  {column}: {count:,} missing ({count / account['rows']:.1%})"
@@ -86,6 +89,9 @@ def _plan_lines(layout: Layout) -> Iterator[str]:
     yield from (f"  {clock.title} needs {clock.needs}" for clock in layout.plan.left_out.values())
     for section, items in layout.catalogue.items():
         possible = [item.name for item in layout.items(section)]
-        yield f"\n{TITLES[section]}: {len(possible)} of {len(items)} items are possible ({', '.join(possible)})."
+        yield (
+            f"\n{TITLES[section]}: {len(possible)} of {len(items)} items are possible "
+            f"({', '.join(possible)})."
+        )
         for item in (item for item in items.values() if item.lacks):
             yield f"  {item.name}{', in part' * bool(item.analyses)}: {'; '.join(item.lacks)}"

@@ -25,7 +25,7 @@ def list_models() -> None:
         details = {
             "Needs": ", ".join(needs)
             + (f"; up to {model.max_missing:.0%} of the markers may be missing" if model.max_missing else ""),
-            "Trained on": f"{POPULATIONS[about.population or '']}, ages {model.ages[0]:g}-{model.ages[1]:g}{size}",
+            "Trained on": POPULATIONS[about.population or ""] + ", ages {:g}-{:g}".format(*model.ages) + size,
             "Source": about.source + ("" if about.published else "; trained by bioclocks"),
         }
         print(f"{name}: {model.title}")

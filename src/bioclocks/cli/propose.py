@@ -23,7 +23,7 @@ _ROLES = {
     "id": r"id|seqn|.{0,12}(?<!ac)(?<!lip)id",
     "visit": r"visit.*|wave|period|exam(ination)?(date)?",
     "died": r"died|death|dead|status|mortstat|event",
-    "follow_up": r"followup.*|fu(time|years|months|days)?|time(dth|death|todeath|days|months|years)?|years|months|days",
+    "follow_up": r"followup.*|(fu|time)?(years|months|days)|fu(time)?|time(dth|death|todeath)?",
 }
 
 
@@ -113,7 +113,10 @@ class _Proposal:
         if self.mapped >= set(gold.MARKERS) or self.mapped >= set(gold.LIGHT_MARKERS):
             yield off + "gold: {cohort: cohort}"
         else:
-            yield "# The table lacks some of the paper's markers, so GOLD is trained on these. Only people with all of"
+            yield (
+                "# The table lacks some of the paper's markers, so GOLD is trained on these. Only people "
+                "with all of"
+            )
             yield "# them count: `bioclocks check` shows which are often missing."
             listed = ", ".join(name for name in dictionary() if name in self.mapped) or FILL_IN
             yield f"{off}gold: {{cohort: cohort, markers: [{listed}]}}"

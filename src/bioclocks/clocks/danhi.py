@@ -117,8 +117,8 @@ def check_model_ages(ages_by_sex: Mapping[str, Vector], model_ages: Sequence[int
         low, high = max(first, model_ages[0]), min(last, model_ages[1])
         low, high = (low, high) if low <= high else (first, last)
         raise BioclocksError(
-            f"DAnHI cannot fit model ages {model_ages[0]} to {model_ages[1]}: each needs {MIN_PEOPLE_EACH_SIDE} "
-            f"training people on either side, which holds from {first} to {last}. "
+            f"DAnHI cannot fit model ages {model_ages[0]} to {model_ages[1]}: each needs "
+            f"{MIN_PEOPLE_EACH_SIDE} training people on either side, which holds from {first} to {last}. "
             f"Set `danhi.model_ages: [{low}, {high}]`. Such scores are not comparable with the paper's."
         )
 
@@ -139,7 +139,8 @@ def assemble(inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mappi
         back = unstandardise(
             *(np.array([column[key] for column in part["columns"]]) for key in ("mean", "sd"))
         )
-        standardised, models = [], []
+        standardised: list[Logistic] = []
+        models: list[Logistic] = []
         for age, fit in enumerate(part["fits"], start=first_age):
             estimates = Estimates(np.array(fit["coefficients"]), np.array(fit["covariance"]))
             for collection, terms in ((standardised, estimates), (models, estimates.transformed(back))):
@@ -153,7 +154,9 @@ def assemble(inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mappi
                 )
         scores = Ensemble(high_risk_from=0, models=standardised).scores(part["design"][:, 1:])
         positive = scores[scores > 0]
-        ensembles[sex] = Ensemble(high_risk_from=np.median(positive) if len(positive) else 0, models=models)
+        ensembles[sex] = Ensemble(
+            high_risk_from=float(np.median(positive)) if len(positive) else 0, models=models
+        )
     parts = list(by_sex.values())
     sizes = [len(part["age"]) for part in parts]
     learnt = []

@@ -18,8 +18,8 @@ def fit_model_age(design: Matrix, age: Vector, model_age: int, sex: str) -> dict
         fit = fit_logistic(design, older)
     except FitError as error:
         raise BioclocksError(
-            f"DAnHI's model for {sex} people aged {model_age} or more ({older.sum():,} of {len(age):,}): {error}. "
-            "Check the markers' columns, or narrow `danhi.model_ages`."
+            f"DAnHI's model for {sex} people aged {model_age} or more ({older.sum():,} of {len(age):,}): "
+            f"{error}. Check the markers' columns, or narrow `danhi.model_ages`."
         ) from None
     return {
         "coefficients": fit.values.tolist(),

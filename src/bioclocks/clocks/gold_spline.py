@@ -39,7 +39,7 @@ PENALTY_FACTORS = (0.2, 5.0)
 
 
 class Curve(Stored):
-    """Years at each point of `grid`: at age 70, their change for 15 more years, and men's excess over women."""
+    """Years at each point of `grid`: at age 70, their change for 15 more years, and men's excess."""
 
     grid: list[float]
     years: list[float]

@@ -59,7 +59,7 @@ class Linear(Model):
             parts[marker.name] = weight * (values - marker.mean)
             baseline = baseline + weight * marker.mean
         age_slope = own(first.age_weight, last.age_weight) - 1
-        if first is not last or age_slope or abs(baseline) > 1e-9:
+        if first is not last or age_slope or np.abs(baseline) > 1e-9:
             parts["baseline"] = baseline + age_slope * age
         return parts
 

@@ -47,9 +47,8 @@ class Mahalanobis(Model):
     @model_validator(mode="after")
     def _shapes_agree(self) -> Self:
         for reference in self.references.values():
-            if {len(row) for row in (reference.mean, reference.whitening, *reference.whitening)} != {
-                len(self.inputs)
-            }:
+            sizes = {len(reference.mean), len(reference.whitening), *map(len, reference.whitening)}
+            if sizes != {len(self.inputs)}:
                 raise ValueError("the reference is not that of the listed markers.")
         return self
 

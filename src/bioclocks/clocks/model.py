@@ -48,12 +48,12 @@ class Model(Stored):
 
     format: Literal[1] = 1
     form: str
-    name: str = Field("clock", pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")
+    name: str = Field(default="clock", pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")
     title: str = ""
     provenance: Provenance = Provenance()
     inputs: list[Input] = Field(min_length=1)
     ages: tuple[float, float]
-    max_missing: float = Field(0.0, ge=0, lt=1)
+    max_missing: float = Field(default=0.0, ge=0, lt=1)
     hazard: Hazard | None = None
 
     additive: ClassVar[bool] = False
@@ -116,7 +116,7 @@ class Model(Stored):
 
     def _flag_and_clamp(self, x: Matrix, people: People, flags: Flags) -> Any:
         gaps = np.isnan(x)
-        unscored = gaps.any(axis=1) if not self.max_missing else gaps.mean(axis=1) > self.max_missing
+        unscored = gaps.mean(axis=1) > self.max_missing
         listed = ~unscored if self.max_missing else np.ones(len(x), dtype=bool)
         flags.add("too many markers missing", ~listed)
         for marker, values, gap in zip(self.inputs, x.T, gaps.T, strict=True):

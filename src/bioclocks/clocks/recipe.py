@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Recipe:
-    """A file in clocks/ with a RECIPE and a `fit` is trained by the `gold` section and joins every comparison.
+    """A file in clocks/ with a RECIPE and a `fit` is trained by the `gold` section, and joins comparisons.
 
     markers   those it must have; none means the study's GOLD markers
     extra     those it also takes where the cohort has them

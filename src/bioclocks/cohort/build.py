@@ -91,8 +91,8 @@ def _refuse_repeated_ids(hashes: Any, table: Path, source_path: Path) -> None:
         ids = read_columns(table, ["id"])["id"][suspects]
         if ids.duplicated().any():
             raise BioclocksError(
-                f"{source_path}: id '{ids[ids.duplicated()].iloc[0]}' is a duplicate: it has more than one row. "
-                "Remove the duplicates or, if they are repeat visits, map the `visit` column."
+                f"{source_path}: id '{ids[ids.duplicated()].iloc[0]}' is a duplicate: it has more than one "
+                "row. Remove the duplicates or, if they are repeat visits, map the `visit` column."
             )
 
 

@@ -1,5 +1,6 @@
 """One block of source rows as canonical columns."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,12 @@ from bioclocks.stats.arrays import Vector
 
 HEALTHY_BMI = (18.5, 25)
 MAX_FRAILTY_ITEMS_MISSING = 0.2
-_UNDO = {"log": np.exp, "log1p": np.expm1, "log2": np.exp2, "log10": lambda values: 10**values}
+_UNDO: dict[str, Callable[[Vector], Vector]] = {
+    "log": np.exp,
+    "log1p": np.expm1,
+    "log2": np.exp2,
+    "log10": lambda values: 10**values,
+}
 
 
 class Translator:

@@ -79,7 +79,7 @@ class Cells:
 
     def distinct(self) -> tuple[list[Any], Index]:
         encoded = self.values.dictionary_encode(null_encoding="encode")
-        return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices)
+        return encoded.dictionary.to_pylist(), np.asarray(np.from_dlpack(encoded.indices), np.int32)
 
     def convert(
         self, rule: Callable[[Any], float], missing: Sequence[object] = (), keep: Collection[str] = ()

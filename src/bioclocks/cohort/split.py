@@ -23,7 +23,7 @@ def assign_split(people: pd.DataFrame, hashes: NDArray[np.uint64], train: float,
 
 
 def trains(people: pd.DataFrame, everyone: bool, fold: int | None) -> Mask:
-    """Only baseline rows train. Under cross-fitting a fold's model leaves it out, and the main one has all."""
+    """Only baseline rows train. A fold's model leaves that fold out, and the main one then has them all."""
     rows = np.asarray(people.get("wave", pd.Series(1, people.index)) == 1)
     if fold:
         return rows & (people["fold"] != fold).to_numpy()

@@ -32,7 +32,8 @@ def order_visits(people: pd.DataFrame, rule: Visits, file: str) -> pd.DataFrame:
             refuse(
                 unchanged,
                 "has the same follow-up at every visit. If it runs from the first visit, add "
-                "`since: first_visit` to `follow_up`, and map `visit` to the time of each visit, with its unit.",
+                "`since: first_visit` to `follow_up`, and map `visit` to the time of each visit, with its "
+                "unit.",
             )
     clock = _visit_clock(people, person)
     number = pd.to_numeric(people["visit"], errors="coerce")

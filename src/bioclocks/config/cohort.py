@@ -51,9 +51,9 @@ class Simulation(Section):
     design: Literal["screening", "survey", "biobank", "elderly"]
     people: int = Field(ge=100, le=100_000_000)
     ages: tuple[int, int] | None = None
-    waves: int = Field(1, ge=1, le=4)
-    proteins: int = Field(0, ge=0, le=5000)
-    metabolites: int = Field(0, ge=0, le=5000)
+    waves: int = Field(default=1, ge=1, le=4)
+    proteins: int = Field(default=0, ge=0, le=5000)
+    metabolites: int = Field(default=0, ge=0, le=5000)
 
 
 class Cohort(Section):

@@ -23,15 +23,15 @@ class CustomMarker(Section):
 
 
 class Split(Section):
-    train: float = Field(0.7, gt=0, lt=1)
-    folds: int | None = Field(None, ge=2, le=20)
+    train: float = Field(default=0.7, gt=0, lt=1)
+    folds: int | None = Field(default=None, ge=2, le=20)
 
 
 class Evaluation(Section):
     horizon: Years = 10
     horizon_reached_at: Years | None = None
-    min_events: int = Field(10, ge=2)
-    suppress_below: int | None = Field(None, ge=2)
+    min_events: int = Field(default=10, ge=2)
+    suppress_below: int | None = Field(default=None, ge=2)
 
     @model_validator(mode="after")
     def _reached_before_the_horizon(self) -> Self:
@@ -42,13 +42,13 @@ class Evaluation(Section):
 
 class Danhi(Section):
     cohort: str
-    sexes: OneOrMore[Literal["male", "female"]] = Field(["male", "female"], min_length=1)
+    sexes: OneOrMore[Literal["male", "female"]] = Field(default=["male", "female"], min_length=1)
     model_ages: tuple[int, int] = (26, 75)
     min_age: float = 20
     glucose: Literal["fasting_glucose", "glucose"] = "fasting_glucose"
     extrinsic_deaths: Literal["exclude", "censor"] = "exclude"
-    outlier_percent: float = Field(0.05, ge=0, lt=10)
-    subsample: int = Field(20_000, ge=100)
+    outlier_percent: float = Field(default=0.05, ge=0, lt=10)
+    subsample: int = Field(default=20_000, ge=100)
 
     @model_validator(mode="after")
     def _ages_rise(self) -> Self:
@@ -58,16 +58,16 @@ class Danhi(Section):
 
 
 class Selection(Section):
-    penalty: Penalty = Field("lambda.1se", alias="lambda")
-    l1_ratio: float = Field(1.0, gt=0, le=1)
-    folds: int = Field(5, ge=3, le=20)
+    penalty: Penalty = Field(default="lambda.1se", alias="lambda")
+    l1_ratio: float = Field(default=1.0, gt=0, le=1)
+    folds: int = Field(default=5, ge=3, le=20)
     candidates: list[str] | None = None
 
 
 class OmicsSelection(Selection):
     # The paper's fixed exp(-6) overfits: it keeps more features than a small cohort has deaths.
-    penalty: Penalty = Field("lambda.mid", alias="lambda")
-    max_missing: float = Field(0.1, ge=0, lt=1)
+    penalty: Penalty = Field(default="lambda.mid", alias="lambda")
+    max_missing: float = Field(default=0.1, ge=0, lt=1)
 
 
 class Gold(Section):
@@ -90,18 +90,18 @@ class OwnStudy(Section):
     cohort: str
     clocks: list[str] | None = None
     outcomes: list[str] | None = None
-    adjustments: dict[Name, list[str]] | None = Field(None, min_length=1)
+    adjustments: dict[Name, list[str]] | None = Field(default=None, min_length=1)
     strata: OneOrMore[str] = []
     exposures: OneOrMore[str] = []
     subgroups: OneOrMore[str] = []
     risk_groups: Literal["diff", "residual"] = "residual"
     time_scale: Literal["follow_up", "age"] = "follow_up"
-    imputations: int | None = Field(None, ge=2, le=100)
+    imputations: int | None = Field(default=None, ge=2, le=100)
 
 
 class Study(Section):
     name: Name
-    seed: int = Field(1, ge=0, lt=2**32)
+    seed: int = Field(default=1, ge=0, lt=2**32)
     nhanes_dir: str = "resources/nhanes"
     nhanes_mirror: str | None = None
     markers: dict[Name, CustomMarker] = {}

@@ -1,6 +1,7 @@
 """Panels with categories on an axis: estimates with intervals, bars, boxes and matrices."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -133,5 +134,11 @@ def _explain_gap(ax: Axes, position: int, note: str, forest: bool) -> None:
         ((0.5, position), ax.get_yaxis_transform()) if forest else ((position, 0.5), ax.get_xaxis_transform())
     )
     note = textwrap.shorten(note, LABEL_CHARACTERS, placeholder="…")
-    style = {"ha": "center", "va": "center", "size": 5, "color": GREY, "rotation": 0 if forest else 90}
-    ax.text(*where, note, transform=transform, bbox=BACKING, **style).set_in_layout(False)  # type: ignore[arg-type]
+    style: dict[str, Any] = {
+        "ha": "center",
+        "va": "center",
+        "size": 5,
+        "color": GREY,
+        "rotation": 0 if forest else 90,
+    }
+    ax.text(where[0], where[1], note, transform=transform, bbox=BACKING, **style).set_in_layout(False)

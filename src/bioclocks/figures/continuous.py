@@ -29,7 +29,7 @@ def lines(
     text: str | None = None,
     corner: str = "upper left",
 ) -> None:
-    """The band is y +/- `spread`, or else y's interval if the table has one. `text` is filled from each line's row."""
+    """The band is y +/- `spread`, or else y's interval, if any. `text` is filled from each line's row."""
     texts = []
     for level, rows in by_hue(table, hue, look):
         rows, colour = rows.sort_values(x), look.colour(level)
@@ -84,4 +84,4 @@ def bins(ax: Axes, table: pd.DataFrame, look: Look, y: str = "count", identity: 
     key.ax.tick_params(labelsize=SMALL, length=1)
     key.ax.yaxis.set_minor_locator(NullLocator())
     key.ax.set_title("People", size=SMALL, loc="left")
-    key.outline.set_visible(False)  # type: ignore[operator]
+    key.outline.set_visible(False)

@@ -46,10 +46,10 @@ def draw_figure(
 def _arrange(panels: Sequence[tuple[Panel, int]], top: float) -> tuple[list[Box], float]:
     """Panels fill each row in turn. A row that some are missing from is shared out among the rest."""
     rows: list[list[tuple[Panel, int]]] = [[]]
-    for panel in panels:
-        if sum(other["width"] for other, _ in rows[-1]) + panel[0]["width"] > 1.01:
+    for panel, facet_rows in panels:
+        if sum(other["width"] for other, _ in rows[-1]) + panel["width"] > 1.01:
             rows.append([])
-        rows[-1].append(panel)
+        rows[-1].append((panel, facet_rows))
     boxes = []
     for row in rows:
         height = TITLE_INCHES + 0.25 + max(panel["height"] * facet_rows for panel, facet_rows in row)

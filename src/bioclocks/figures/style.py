@@ -20,7 +20,7 @@ FIXED_COLOURS = {
     "kdm": PALETTE[4],
     "age": GREY,
 }
-SETTINGS = {
+SETTINGS: dict[Any, Any] = {
     "font.family": "DejaVu Sans",
     "font.size": 6.5,
     "axes.titlesize": 6.5,

@@ -17,7 +17,8 @@ def survival(
     ax: Axes, table: pd.DataFrame, look: Look, y: str, hue: str = "group", compact: bool = False
 ) -> None:
     end = table.dropna(subset=y)["time"].max()
-    ticks = MaxNLocator(2 if compact else 5, steps=[1, 2, 4, 5, 10], integer=True).tick_values(0, end)
+    locator = MaxNLocator(2 if compact else 5, steps=[1, 2, 4, 5, 10], integer=True)
+    ticks = np.array(locator.tick_values(0, end))
     ticks = ticks[ticks <= end]
     if compact and len(ticks) < 3:
         ticks = np.unique([0, int(end) // 2, 2 * (int(end) // 2)])
@@ -44,8 +45,8 @@ def survival(
         ax.text(0, 0, "At\nrisk", transform=where, ha="right", va="top", size=size, color=GREY)
     _write_in_the_clear(ax, lines, 100 * table.set_index("time")[y], falling=y == "survival", size=size)
     low, high = max(ax.get_ylim()[0], 0), min(ax.get_ylim()[1], 100)
-    ticks = MaxNLocator(4 if compact else 6, steps=[1, 2, 5, 10], min_n_ticks=3).tick_values(low, high)
-    ax.set_yticks(ticks[(ticks >= low) & (ticks <= high)])
+    locator = MaxNLocator(4 if compact else 6, steps=[1, 2, 5, 10], min_n_ticks=3)
+    ax.set_yticks([tick for tick in locator.tick_values(low, high) if low <= tick <= high])
 
 
 def _describe(row: pd.Series, compact: bool) -> str:
@@ -68,8 +69,8 @@ def _describe(row: pd.Series, compact: bool) -> str:
 def _write_in_the_clear(
     ax: Axes, lines: list[tuple[str, str]], values: pd.Series, falling: bool, size: float
 ) -> None:
-    """The axis is stretched past the curves, on the side that they move towards, to leave room for the text."""
-    width, height = ax.bbox.size / ax.figure.dpi * 72 - (32, 34 + LINE_POINTS * len(lines))
+    """The axis is stretched past the curves, on the side they move towards, to leave room for text."""
+    width, height = np.array(ax.bbox.size) / ax.figure.dpi * 72 - (32, 34 + LINE_POINTS * len(lines))
     across = 0.62 * size * max(len(text) for text, _ in lines) / width
     share = min((5 + LINE_POINTS * len(lines)) / max(height, 1), 0.6)
     moved = 100 - values if falling else values

@@ -19,7 +19,7 @@ def write_designs(
     fold: int | None,
     outputs: Mapping[str, Path],
 ) -> dict[str, list[dict[str, float]]]:
-    """Each .npy file holds ones, the standardised markers and then age. Returns what is known of the columns."""
+    """Each .npy file holds ones, the standardised markers, then age. Returns the columns' scales."""
     people = read_columns(cohort, ["age", "sex", "draw", "split", "fold", "wave"])
     training = trains(people, False, fold) & read_columns(exclusions)["excluded_by"].isna().to_numpy()
     age, draw = people["age"].to_numpy(), people["draw"].to_numpy()

@@ -25,7 +25,7 @@ def file_stamps(paths: Iterable[str | Path]) -> list[str]:
 
 @cache
 def code_fingerprint(script: str, *modules: str) -> str:
-    """A hash of a script, of `modules` that it loads by name, and of all the library code that they import."""
+    """A hash of a script, of the `modules` it loads by name, and of all the library code they import."""
     waiting = [ROOT / "workflow" / "scripts" / script, *(_source(f".{module}") for module in modules)]
     seen: set[Path] = set()
     while waiting:

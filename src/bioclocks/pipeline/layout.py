@@ -122,9 +122,9 @@ class Layout:
         spec = self.plan.clocks[clock]
         assert spec.cohort
         about = {"name": clock, "title": spec.title, "source": spec.source, "population": spec.cohort}
-        about |= {"simulated": self.study.cohorts[spec.cohort].simulated}
+        simulated = self.study.cohorts[spec.cohort].simulated
         how = {"module": spec.module, "settings": spec.settings, "optional": spec.optional}
-        return how | {"about": about, "inputs": self.plan.inputs(spec.markers)}
+        return how | {"about": {**about, "simulated": simulated}, "inputs": self.plan.inputs(spec.markers)}
 
     def scoring_inputs(self, cohort: str, clock: str) -> dict[str, Any]:
         spec, folds = self.plan.clocks[clock], self.study.split.folds

@@ -164,7 +164,8 @@ class Plan:
                 )
         if not any(clock.module == "gold" for clock in self.clocks.values()):
             raise BioclocksError(
-                f"gold: it needs {self.left_out['gold'].needs}. Map them, or list your own under `gold.markers`."
+                f"gold: it needs {self.left_out['gold'].needs}. Map them, or list your own under "
+                "`gold.markers`."
             )
         self._add_comparators(section)
 

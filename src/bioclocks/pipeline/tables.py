@@ -24,7 +24,7 @@ Spec = Mapping[str, Any]
 def item_table(
     analyses: Sequence[Spec], files: Mapping[str, Path], suppress_below: int | None
 ) -> pd.DataFrame:
-    """All of an item's numbers. In a figure's table, `panel` holds the letters of the panels that draw a row."""
+    """All of an item's numbers. For a figure, `panel` has the letters of the panels that draw a row."""
     if same := [path for key, path in files.items() if key.startswith("table:")]:
         return _keyed(
             {"panel": analyses[0]["panels"]}, pd.read_csv(same[0], dtype=str, keep_default_na=False)

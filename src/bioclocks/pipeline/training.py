@@ -78,7 +78,7 @@ def train_clock(
     clock: dict[str, Any],
     output: Path,
 ) -> None:
-    """A comparator that the data cannot support leaves its reason in place of a model, and the study goes on."""
+    """A comparator that the data cannot support leaves its reason in place of a model."""
     about = clock["about"]
     settings = clock["settings"] | ({"max_missing": OMICS_MISSING_PER_PERSON} if omics else {})
     try:

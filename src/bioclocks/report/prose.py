@@ -50,11 +50,17 @@ def _sentences(
     ]
     yield f"We analysed {_listed(sizes)} with bioclocks {record['versions']['bioclocks']}."
     if study.split.folds:
-        yield f"People were divided into {study.split.folds} folds by a hash of their id (seed {study.seed}), and each was scored by clocks trained on the other folds."
+        yield (
+            f"People were divided into {study.split.folds} folds by a hash of their id (seed {study.seed}), "
+            "and each was scored by clocks trained on the other folds."
+        )
     elif given := [labels[name] for name, cohort in study.cohorts.items() if cohort.columns.split]:
         yield f"The training and validation sets of {_listed(given)} were given with the data."
     else:
-        yield f"A hash of each id (seed {study.seed}) put about {study.split.train:.0%} of people in training and the rest in validation."
+        yield (
+            f"A hash of each id (seed {study.seed}) put about {study.split.train:.0%} of people in training "
+            "and the rest in validation."
+        )
     if danhi := study.danhi:
         holds, model = study.cohorts[danhi.cohort].holds, models["danhi"]
         excluded = [f"age under {danhi.min_age:g}"]
@@ -68,8 +74,9 @@ def _sentences(
             f"a parameter in the outer {danhi.outlier_percent:g}% at either end",
         ]
         yield (
-            f"DAnHI ({model.provenance.source}) was trained on {model.provenance.people:,} people, with one logistic model for each "
-            f"sex and each age from {danhi.model_ages[0]} to {danhi.model_ages[1]}, after excluding people with {_listed(excluded, 'or')}."
+            f"DAnHI ({model.provenance.source}) was trained on {model.provenance.people:,} people, with one "
+            f"logistic model for each sex and each age from {danhi.model_ages[0]} to {danhi.model_ages[1]}, "
+            f"after excluding people with {_listed(excluded, 'or')}."
         )
         yield from ["Extrinsic deaths were censored."] * (
             "cause" in holds and danhi.extrinsic_deaths == "censor"
@@ -85,13 +92,19 @@ def _sentences(
                     else _listed([labels[m.name] for m in model.inputs])
                 )
                 yield (
-                    f"{model.title} ({about.source}) was fitted by {gold.method.capitalize()} regression to {about.people:,} people aged "
-                    f"{gold.min_age:g} or more with {about.events:,} events, on {markers}{', selected by LASSO-Cox' * clock.selected}."
+                    f"{model.title} ({about.source}) was fitted by {gold.method.capitalize()} regression to "
+                    f"{about.people:,} people aged {gold.min_age:g} or more with {about.events:,} events, "
+                    f"on {markers}{', selected by LASSO-Cox' * clock.selected}."
                 )
         if gold.limits:
-            yield f"People with a routine marker beyond {gold.limits:g} SD of the training mean were left out of training, and scored with it held at that limit."
+            yield (
+                f"People with a routine marker beyond {gold.limits:g} SD of the training mean were left out "
+                "of training, and scored with it held at that limit."
+            )
         if gold.train_on == "all":
-            yield "These clocks were trained on everyone, so their results in the training cohort are apparent."
+            yield (
+                "These clocks were trained on everyone, so their results in the training cohort are apparent."
+            )
         others = [
             f"{model.title} ({model.provenance.source})"
             for name, model in models.items()
@@ -100,12 +113,17 @@ def _sentences(
         yield from [f"They were compared with {_listed(others)}."] if others else []
     if any(cohort.outcomes for cohort in study.cohorts.values()):
         yield (
-            "Hazard ratios are from Cox models with Efron's rule for ties. Discrimination is given as Harrell's C, with infinitesimal-jackknife "
-            f"errors, and as the AUC at {study.evaluation.horizon:g} years, with DeLong's errors (DeLong ER et al. Biometrics 1988;44:837-845), "
-            f"also weighted for censoring. No estimate is given for a group with fewer than {study.evaluation.min_events} events."
+            "Hazard ratios are from Cox models with Efron's rule for ties. Discrimination is given as "
+            "Harrell's C, with infinitesimal-jackknife errors, and as the AUC at "
+            f"{study.evaluation.horizon:g} years, with DeLong's errors (DeLong ER et al. Biometrics "
+            "1988;44:837-845), also weighted for censoring. No estimate is given for a group with fewer "
+            f"than {study.evaluation.min_events} events."
         )
     if study.study and study.study.imputations:
-        yield f"Missing covariates were imputed {study.study.imputations} times by chained equations, and estimates pooled by Rubin's rules."
+        yield (
+            f"Missing covariates were imputed {study.study.imputations} times by chained equations, and "
+            "estimates pooled by Rubin's rules."
+        )
 
 
 def _first(table: pd.DataFrame | None, needed: str, **where: Any) -> dict[str, Any] | None:

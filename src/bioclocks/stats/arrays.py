@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.float64]
-Matrix = NDArray[np.float64]
+Vector = NDArray[np.floating]
+Matrix = NDArray[np.floating]
 Mask = NDArray[np.bool_]
-Index = NDArray[np.intp]
+Index = NDArray[np.integer]

@@ -15,7 +15,7 @@ class PartialLikelihood:
     def __init__(self, sets: RiskSets, predictor: Vector, weights: Vector | None = None) -> None:
         self.sets, self.predictor = sets, predictor
         self.risk = np.exp(predictor)
-        self.event_weight = np.ones(len(sets.events))
+        self.event_weight: Vector = np.ones(len(sets.events))
         if weights is not None:
             self.risk *= weights
             self.event_weight = weights[sets.events]

@@ -109,7 +109,7 @@ class _Solver:
         values, previous = self.coefficients[self.working], np.inf
         for _ in range(MAX_STEPS):
             step = _minimise_quadratic(self.hessian, self.gradient[self.working], values, l1, l2) - values
-            size = np.sqrt(max(step @ self.hessian @ step, 0) * rows / len(self.sets.events))
+            size = np.sqrt(max(float(step @ self.hessian @ step), 0) * rows / len(self.sets.events))
             if size < TOLERANCE:
                 self.coefficients[self.working] = values
                 return

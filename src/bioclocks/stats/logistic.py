@@ -21,7 +21,7 @@ def expit(log_odds: Vector) -> Vector:
 
 def fit_logistic(design: Matrix, outcome: Mask) -> Fit:
     """`design` holds a column of ones, then standardised predictors. Column-major is fastest."""
-    start = np.zeros(design.shape[1])
+    start: Vector = np.zeros(design.shape[1])
     if len(design) >= PILOT_FROM_ROWS:
         # A thinned sample can separate where the whole does not; the start is then zero.
         with suppress(FitError):

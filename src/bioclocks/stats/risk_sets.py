@@ -43,7 +43,7 @@ class RiskSets:
 
     def over_ties(self, per_event: Vector) -> Vector:
         """For each event, the sum over the events tied with it."""
-        return np.bincount(self.slot, per_event, self.slots)[self.slot]
+        return np.asarray(np.bincount(self.slot, per_event, self.slots), float)[self.slot]
 
     def at_risk(self, per_row: Vector) -> Vector:
         """For each event, the sum over the rows at risk."""

@@ -25,7 +25,8 @@ class Design:
             totals = np.bincount(self.cluster, column, len(stratum))
             centre = np.where(size > 1, np.bincount(stratum, totals)[stratum] / size, 0)
             deviations.append((totals - centre) * np.sqrt(size / np.maximum(size - 1, 1)))
-        return np.array(deviations) @ np.array(deviations).T
+        spread = np.array(deviations, dtype=float)
+        return spread @ spread.T
 
     def mean(self, values: Vector) -> Estimate:
         """The weighted mean of the values that are present."""

@@ -10,7 +10,7 @@ import pandas as pd
 from bioclocks.cohort.simulate.omics import Assay
 from bioclocks.cohort.simulate.population import death_rate, gompertz_times, population
 from bioclocks.config.cohort import Simulation
-from bioclocks.stats.arrays import Matrix, Vector
+from bioclocks.stats.arrays import Index, Matrix, Vector
 from bioclocks.stats.logistic import expit
 
 BLOCK_VALUES = 4_000_000
@@ -78,7 +78,7 @@ def assays(spec: Simulation) -> list[Assay]:
 
 
 class _Block:
-    def __init__(self, spec: Simulation, rng: np.random.Generator, ids: Vector, faults: bool) -> None:
+    def __init__(self, spec: Simulation, rng: np.random.Generator, ids: Index, faults: bool) -> None:
         self.spec, self.rng, self.ids, self.faults, self.size = spec, rng, ids, faults, len(ids)
         self.design = DESIGNS[spec.design]
         self.population = population(self.design.population)
