@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from bioclocks.clocks import danhi, gold
 from bioclocks.cohort.cells import Cells, code
 from bioclocks.cohort.headers import header_key, split_unit
@@ -57,6 +59,7 @@ class _Proposal:
         self.sample = {cells.header: cells for cells in block.values()}
         self.used: set[str] = set()
         self.mapped: set[str] = set()
+        self.sparse: set[str] = set()
 
     def person(self) -> Iterator[str]:
         ids = self._like("id")
@@ -72,7 +75,10 @@ class _Proposal:
             except BioclocksError:
                 codes = ", ".join(sorted({code(value) for value in sex[0].distinct()[0]})[:6])
                 yield self._entry("sex", sex, f"male: {FILL_IN}, female: {FILL_IN}", f"its codes are {codes}")
-        yield from (self._entry(name, found) for name in DISEASES if (found := self._named(name)))
+        remark = "had at the examination; if the column is a later event, remove this line"
+        yield from (
+            self._entry(name, found, remark=remark) for name in DISEASES if (found := self._named(name))
+        )
 
     def outcome(self) -> Iterator[str]:
         died, times = self._like("died"), self._like("follow_up")
@@ -94,6 +100,7 @@ class _Proposal:
             fitting = marker.accepted_units
             with suppress(BioclocksError):
                 values = found[0].numbers(laboratory=True)
+                self.sparse |= {name} if np.isnan(values).mean() > 0.5 else set()
                 fitting = [unit for unit in fitting if not marker.unit_doubt(values, unit)]
             if in_header and marker.knows(in_header) and len(found) == 1:
                 yield self._entry(name, found, f"unit: {_quoted(in_header)}")
@@ -118,7 +125,7 @@ class _Proposal:
                 "with all of"
             )
             yield "# them count: `bioclocks check` shows which are often missing."
-            listed = ", ".join(name for name in dictionary() if name in self.mapped) or FILL_IN
+            listed = ", ".join(name for name in dictionary() if name in self.mapped - self.sparse) or FILL_IN
             yield f"{off}gold: {{cohort: cohort, markers: [{listed}]}}"
 
     def _named(self, name: str) -> list[Cells]:
