@@ -1,28 +1,30 @@
-# The jobs' environment under --software-deployment-method conda. bioclocks itself is lent by the workflow.
+# The jobs' environment under --software-deployment-method conda, at the versions of constraints.txt.
+# bioclocks itself is lent by Snakemake's own environment.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
-  - python >=3.11,<3.14
-  - charset-normalizer >=3.4
-  - jinja2 >=3.1
-  - lifelines >=0.30.3
-  - markupsafe >=3
-  - matplotlib-base >=3.10
-  - numba >=0.61
-  - numpy >=2.1
-  - pandas >=2.3,<3
-  - pillow >=11
-  - pyarrow >=22
-  - pydantic >=2.11
-  - pyreadstat >=1.3.3
-  - python-calamine >=0.12
-  - pyyaml >=6
-  - requests >=2.32
-  - rich >=14
-  - scikit-learn >=1.6
-  - scikit-survival >=0.25
-  - scipy >=1.15
-  - statsmodels >=0.14.5
-  - tenacity >=9
-  - xlsxwriter >=3.2
+  - python =3.11
+  - pip
+  - pip:
+      - charset-normalizer==3.5.3
+      - jinja2==3.1.6
+      - lifelines==0.30.3
+      - markupsafe==3.0.4
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - pandas==2.3.3
+      - pillow==13.0.0
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pyreadstat==1.3.9
+      - python-calamine==0.12.0
+      - pyyaml==6.0.5
+      - requests==2.34.2
+      - rich==15.0.0
+      - scikit-learn==1.9.1
+      - scikit-survival==0.28.0
+      - scipy==1.17.1
+      - statsmodels==0.15.0
+      - tenacity==9.2.1
+      - xlsxwriter==3.3.8

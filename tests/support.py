@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from bioclocks.cohort.build import build_cohort
+from bioclocks.cohort.build import build_cohort, sha256
 from bioclocks.cohort.markers import dictionary
 from bioclocks.cohort.simulate.cohorts import simulate
 from bioclocks.cohort.store import read_columns
@@ -106,15 +106,13 @@ class Study:
         return people.join(scores.drop(columns=people.columns, errors="ignore"))
 
     def results(self):
-        """The bytes of everything that must not depend on how it was run."""
+        """The hash of everything that must not depend on how it was run."""
         kept = [
             path for pattern in ("*.json", "*.csv", "*.parquet", "*.xlsx") for path in self.out.rglob(pattern)
         ]
         names = {str(path.relative_to(self.out)): path for path in kept}
         return {
-            name: path.read_bytes()
-            for name, path in names.items()
-            if not name.startswith(("work", "provenance"))
+            name: sha256(path) for name, path in names.items() if not name.startswith(("work", "provenance"))
         }
 
 

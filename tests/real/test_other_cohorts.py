@@ -1,6 +1,5 @@
 """Other people's data, through the workflow by config alone."""
 
-import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -136,5 +135,5 @@ def test_framingham_runs_as_a_repeat_visit_study_from_the_docs(shared, tmp_path)
     waves = study.table("gold", "figure_8")
     assert waves.query("panel == 'F'")["group"].nunique() == 7
     assert row(waves, panel="F", group="Stable fast")["hr_low"] > 1
-    assert np.isfinite(study.table("study", "table_5")["diff_icc"]).all()
+    assert 0.3 < row(study.table("study", "table_5"), clock="gold")["diff_icc"] < 0.9
     assert (study.table("study", "table_6").query("clock == 'gold'")["hr_low"] > 1).all()

@@ -33,6 +33,11 @@ NodeName=$host NodeAddr=127.0.0.1 CPUs=8 RealMemory=16000
 PartitionName=main Nodes=$host Default=YES MaxTime=INFINITE State=UP
 CONF
 
+# Snakemake's plugin clears SLURM_CONF before it calls srun.
+printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v srun)" >"$state/srun"
+chmod +x "$state/srun"
+PATH=$state:$PATH
+
 trap 'kill $(jobs -p); wait; rm -rf "$state"' EXIT
 slurmctld -D >"$state/slurmctld.log" 2>&1 &
 slurmd -D >"$state/slurmd.log" 2>&1 &

@@ -168,7 +168,8 @@ class Layout:
 
     def score_outputs(self) -> list[str]:
         models = [self.path(f"model:{clock}") for clock in self.plan.clocks]
-        return [*models, *(f"{self.out}/scores/{cohort}.parquet" for cohort in self.study.cohorts)]
+        cohorts = [self.path(f"cohort:{cohort}") for cohort in self.study.cohorts]
+        return [*cohorts, *models, *(f"{self.out}/scores/{cohort}.parquet" for cohort in self.study.cohorts)]
 
     def accounts(self, cohort: str) -> list[str]:
         """The files that say what was read, and what reading changed."""
