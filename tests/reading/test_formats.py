@@ -152,3 +152,26 @@ def test_numbers_survive_any_dialect(tmp_path_factory, numbers, dialect):
     path = tmp_path_factory.getbasetemp() / "numbers.csv"
     pd.DataFrame({"age": 50, "x": numbers}).to_csv(path, sep=dialect[0], decimal=dialect[1], index=False)
     assert list(read_table(path)["x"]) == numbers
+
+
+@pytest.mark.parametrize("text", ["1,234,567.0", "1.234.567", "1\xa0234\xa0567,0", "1'234'567"])
+def test_thousands_separators_that_cannot_be_misread(tmp_path, text):
+    (tmp_path / "cells.csv").write_text(f'age,x\n50,"{text}"\n', encoding="utf-8")
+    assert read_table(tmp_path / "cells.csv")["x"].item() == 1_234_567
+
+
+@pytest.mark.parametrize("rows", [1, 2000])
+@pytest.mark.parametrize(
+    ("encoding", "header", "text"),
+    [
+        ("utf-8", "name", "Toë Sômô-Gaçdälé"),
+        ("utf-8", "creatinine (µmol/L)", "Ann"),
+        ("cp1252", "creatinine (µmol/L)", "Ann"),
+        ("cp1252", "name", "José Müller"),
+        ("cp949", "혈청크레아티닌", "Ann"),
+        ("cp949", "sex", "여자"),
+    ],
+)
+def test_text_survives_its_encoding(tmp_path, encoding, header, text, rows):
+    (tmp_path / "text.csv").write_text(f"age,{header}\n" + f"50,{text}\n" * rows, encoding=encoding)
+    assert read_table(tmp_path / "text.csv").iloc[0].to_dict() == {"age": 50, header: text}

@@ -66,8 +66,7 @@ def test_a_generic_scheduler_whose_first_attempts_fail_gets_larger_requests(stud
 
 def test_conda(study, local, program):
     program("conda")
-    study.run(*TARGETS, "--software-deployment-method", "conda")
-    assert "not in the jobs' environment" in (study.out / "provenance.json").read_text()
+    assert "Activating conda environment" in study.run(*TARGETS, "--software-deployment-method", "conda")
     for table in ("danhi/tables/table_s3.csv", "danhi/figures/figure_5.csv"):
         assert_frame_equal(pd.read_csv(study.out / table), pd.read_csv(local.out / table), rtol=1e-7)
     assert_frame_equal(study.people("elders"), local.people("elders"), rtol=1e-7)

@@ -108,7 +108,7 @@ def test_nhanes_builds_what_its_data_allow_and_names_what_the_rest_needs(nhanes)
     page, catalogue = (nhanes.out / "report.html").read_text(), Layout(nhanes.config).catalogue
     assert not [item.name for item in catalogue["danhi"].values() if item.lacks]
     assert (
-        "needs a cohort with `proteins`" in page
+        "needs a cohort with <code>proteins</code>" in page
         and "another population" in page
         and 'class="tag"' not in page
     )
@@ -151,4 +151,9 @@ def test_a_file_that_cdc_revised_is_recorded_and_warned_of(shared, tmp_path, cap
 def test_flchain(tmp_path):
     study = Study(tmp_path, **shipped("flchain"))
     study.run()
-    assert row(pd.read_csv(study.out / "evidence/tables/table_1.csv"), predictor="gold")["c_over_age_low"] > 0
+    assert (
+        row(pd.read_csv(study.out / "evidence/tables/table_1.csv"), predictor="gold")[
+            "c_over_age_and_sex_low"
+        ]
+        > 0
+    )

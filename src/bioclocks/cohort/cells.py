@@ -21,6 +21,8 @@ MISSING = {"", "na", "n/a", "n.a", "#n/a", "nan", "null", "none", "missing", "<n
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 _BEYOND_LIMIT = re.compile(r"([<>≤≥])=?\s*(.+)")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+# A space, a second group or a decimal part shows what the separator is.
+_SURELY_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?=[ ']|.\d{3}\D)([.,' ])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 _SURELY_DECIMAL = re.compile(r"\s*[<>+-]?(?![1-9]\d{0,2}[.,]\d{3}\s*$)\d+([.,])\d+\s*")
 
 
@@ -164,6 +166,8 @@ class Cells:
     def _number(self, text: str, laboratory: bool) -> float:
         if laboratory and (beyond := _BEYOND_LIMIT.fullmatch(text)):
             return self._number(beyond[2], False) / (sqrt(2) if beyond[1] in "<≤" else 1)
+        if grouped := _SURELY_THOUSANDS.fullmatch(text):
+            text = text.replace(grouped[1], "")
         if not _NUMBER.fullmatch(text) or not isfinite(number := float(text.replace(",", "."))):
             raise BadCell("is not a number. Correct it, or leave the cell empty.")
         if (mark := _MAYBE_THOUSANDS.fullmatch(text)) and mark[1] != self.dialect.decimal:

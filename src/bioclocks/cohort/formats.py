@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.csv
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from bioclocks.cohort.headers import names_any
 from bioclocks.errors import BioclocksError
@@ -71,6 +72,13 @@ def _find_header(rows: Sequence[Sequence[str]], expected: set[str]) -> tuple[tup
     return (named[best], filled[best]), best
 
 
+def _credibility(reading: CharsetMatch) -> int:
+    """Accents, and the µ of µmol/L, are also valid Korean. Valid UTF-8, or a Korean word, is no accident."""
+    if reading.encoding == "cp949":
+        return 1 if re.search("[가-힣]{2}|[남여]", str(reading)) else -1
+    return 2 if reading.encoding == "utf_8" else 0
+
+
 def _open_delimited(request: Request) -> RawTable:
     path = request.path
 
@@ -84,7 +92,8 @@ def _open_delimited(request: Request) -> RawTable:
     if len(head) == HEAD_BYTES:  # end on a whole character
         head = head[: head.rfind(b"\n") + 1 + head.startswith(b"\xff\xfe")] or head
     encodings = [request.encoding] if request.encoding else ENCODINGS
-    decoded = from_bytes(head, cp_isolation=encodings, threshold=10, preemptive_behaviour=False).best()
+    readings = from_bytes(head, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
+    decoded = max(readings, key=_credibility, default=None)
     if decoded is None:
         raise BioclocksError(
             f"{path} is not text in {', '.join(encodings)}. State its encoding, or save it as UTF-8."

@@ -3,7 +3,7 @@
 import platform
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from typing import Any
 
 from bioclocks import __version__
@@ -28,13 +28,6 @@ def record(config: dict[str, Any], accounts: Mapping[str, Sequence[str]]) -> dic
             "sha256": {file: checksum for part in parts for file, checksum in part["sha256"].items()},
         }
     versions = {"bioclocks": __version__, "python": platform.python_version()} | {
-        p: _version(p) for p in PACKAGES
+        p: version(p) for p in PACKAGES
     }
     return {"seed": config["seed"], "versions": versions, "cohorts": cohorts, "config": config}
-
-
-def _version(package: str) -> str:
-    try:
-        return version(package)
-    except PackageNotFoundError:  # a job's conda environment need not hold Snakemake
-        return "not in the jobs' environment"
