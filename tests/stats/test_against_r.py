@@ -105,3 +105,8 @@ def test_cumulative_incidence_with_death_competing(tied, r):
     assert_allclose(
         curves.cumulative_incidence(people, np.array([2, 5, 10])), r["cancer_incidence"], rtol=1e-9
     )
+
+
+def test_cumulative_incidence_with_nothing_competing(tied, r):
+    people = tied[tied["centre"] == 1].assign(competing=False)
+    assert_allclose(curves.cumulative_incidence(people, np.array([5])), 1 - r["kaplan_meier"][0], rtol=1e-9)

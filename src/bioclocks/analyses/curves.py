@@ -84,8 +84,8 @@ def cumulative_incidence(people: pd.DataFrame, times: Vector) -> Vector:
     from sksurv.nonparametric import cumulative_incidence_competing_risks
 
     time, event = time_and_event(people)
-    if not event.any():
-        return np.zeros(len(times))
+    if not (event.any() and people["competing"].any()):  # scikit-survival needs both kinds
+        return 1 - kaplan_meier(people, times)[0]
     steps, incidence = cumulative_incidence_competing_risks(event + 2 * people["competing"].to_numpy(), time)
     return np.r_[0, incidence[1]][np.searchsorted(steps, times, side="right")]
 

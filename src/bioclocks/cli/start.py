@@ -38,6 +38,5 @@ def start_study(folder: Path, data: Path | None) -> None:
         if data
         else "It is the simulated demo"
     )
-    print(
-        f"Wrote {config}. {advice}. Then, in {folder.resolve()}:\n\n    bioclocks check\n    snakemake --cores 2"
-    )
+    print(f"Wrote {config}. {advice}. Then, in {folder.resolve()}:\n")
+    print("    bioclocks check\n    snakemake --cores 2")
