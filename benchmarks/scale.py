@@ -1,15 +1,20 @@
 """The workflow at full size, on two cores: its time, its largest job, and how both grow."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 import yaml
-from measure import Run, national, print_header, print_row, snakemake
+from measure import Run, measure, national, print_header, print_row, snakemake
 
 from bioclocks.bundle import ROOT
+from bioclocks.clocks import gold
+from bioclocks.cohort.markers import dictionary
+from bioclocks.cohort.simulate.cohorts import simulate
+from bioclocks.config.cohort import Simulation
 from bioclocks.stats.concordance import concordance
 
 Rows = Iterator[tuple[str, Run, str]]
@@ -55,13 +60,27 @@ def omics(folder: Path, seed: int) -> Rows:
         )
 
 
+def scoring(folder: Path, seed: int) -> Rows:
+    block = next(simulate(Simulation(design="survey", people=100_000), seed))[["id", "age", *gold.MARKERS]]
+    block[:10].to_csv(folder / "ten.csv", index=False)
+    pd.concat([block] * 100).to_parquet(folder / "many.parquet", index=False)
+    units = {name: dictionary()[name].unit for name in gold.MARKERS}
+    command = [Path(sys.executable).with_name("bioclocks"), "score", "--model=gold_nhanes"]
+    command += [f"--unit={name}={unit}" for name, unit in units.items()]
+    yield "`bioclocks score`, ten rows", measure(*command, "ten.csv", folder=folder), ""
+    run = measure(*command, "many.parquet", "-o", "scored.parquet", folder=folder)
+    yield "`bioclocks score`, 10 million rows of Parquet", run, ""
+    script = f"import bioclocks as b; b.score(b.read_table('many.parquet'), 'gold_nhanes', units={units})"
+    yield "Python, reading and scoring the same", measure(sys.executable, "-c", script, folder=folder), ""
+
+
 def main() -> None:
-    cases = {case.__name__: case for case in (demo, report, growth, omics)}
+    cases = {case.__name__: case for case in (demo, report, growth, omics, scoring)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of: {', '.join(cases)}")
     parser.add_argument("--seed", type=int, default=2024)
     options = parser.parse_args()
-    print_header(["Run (simulated data)", "Seconds", "Largest job", ""])
+    print_header(["Run (simulated data)", "Seconds", "Largest process", ""])
     for name in options.cases or cases:
         with TemporaryDirectory() as folder:
             for title, run, remark in cases[name](Path(folder), options.seed):
