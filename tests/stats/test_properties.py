@@ -130,3 +130,12 @@ def test_rubins_rules_on_a_case_worked_on_paper():
     # Within 4, between 1, so the total is 4 + (4/3) 1, and the freedom 2 (1 + 3)^2.
     estimate, freedom = pool([Estimate(value, 2.0) for value in (1.0, 2.0, 3.0)])
     assert_allclose([estimate.value, estimate.se**2, freedom], [2, 16 / 3, 32])
+
+
+def test_logistic_fit_is_right_where_rows_are_sorted_and_cases_rare():
+    rng = np.random.default_rng(0)
+    design = np.column_stack([np.ones(150_000), np.sort(rng.normal(size=150_000))])
+    outcome = rng.random(150_000) < expit(design @ [-10, 2.5])
+    assert_allclose(
+        fit_logistic(design, outcome).values, Logit(outcome, design).fit(disp=False).params, atol=1e-8
+    )

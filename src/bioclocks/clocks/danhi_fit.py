@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from bioclocks.errors import BioclocksError
 from bioclocks.stats.arrays import Matrix, Vector
 from bioclocks.stats.logistic import expit, fit_logistic
@@ -24,5 +22,5 @@ def fit_model_age(design: Matrix, age: Vector, model_age: int, sex: str) -> dict
     return {
         "coefficients": fit.values.tolist(),
         "covariance": fit.covariance.tolist(),
-        "cutoff": youden_cutoff(expit(design @ fit.values), np.asarray(older)),
+        "cutoff": youden_cutoff(design @ fit.values, older, expit),
     }

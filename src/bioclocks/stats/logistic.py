@@ -11,6 +11,7 @@ from bioclocks.stats.newton import Derivatives, Fit, FitError, maximise
 BLOCK_ROWS = 4096
 PILOT_FROM_ROWS = 100_000
 PILOT_STRIDE = 25
+SKETCH_STRIDE = 8
 
 
 def expit(log_odds: Vector) -> Vector:
@@ -27,11 +28,14 @@ def fit_logistic(design: Matrix, outcome: Mask) -> Fit:
         with suppress(FitError):
             pilot = np.asfortranarray(design[::PILOT_STRIDE]), outcome[::PILOT_STRIDE]
             start = maximise(partial(_derivatives, *pilot), start, tolerance=0.02).values
+            # The information is two thirds of a pass's work, and a sketch of it steers as well.
+            start = maximise(partial(_derivatives, design, outcome, stride=SKETCH_STRIDE), start, 1e-4).values
     return maximise(partial(_derivatives, design, outcome), start, tolerance=1e-6)
 
 
-def _derivatives(design: Matrix, outcome: Mask, coefficients: Vector) -> Derivatives:
-    terms = len(coefficients)
+def _derivatives(design: Matrix, outcome: Mask, coefficients: Vector, stride: int = 1) -> Derivatives:
+    """The likelihood and gradient are exact. The information is from one block in `stride`."""
+    terms, sampled = len(coefficients), 0
     loglik, gradient, information = 0.0, np.zeros(terms), np.zeros((terms, terms))
     for first in range(0, len(design), BLOCK_ROWS):
         x, y = design[first : first + BLOCK_ROWS].T, outcome[first : first + BLOCK_ROWS]
@@ -41,5 +45,7 @@ def _derivatives(design: Matrix, outcome: Mask, coefficients: Vector) -> Derivat
         probability = odds / total
         loglik += log_odds @ y - np.log(total).sum()
         gradient += x @ (y - probability)
-        information += (x * (probability / total)) @ x.T
-    return Derivatives(loglik, gradient, information)
+        if first % (stride * BLOCK_ROWS) == 0:
+            information += (x * (probability / total)) @ x.T
+            sampled += len(y)
+    return Derivatives(loglik, gradient, information * (len(design) / sampled))

@@ -1,6 +1,6 @@
 """ROC analysis: Youden's cut-off, and the AUC with DeLong's covariance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -8,16 +8,17 @@ from bioclocks.stats.arrays import Mask, Vector
 from bioclocks.stats.estimates import Estimates
 
 
-def youden_cutoff(score: Vector, case: Mask) -> float:
-    """The midpoint between neighbouring scores that maximises J, and the lowest such on a tie."""
-    cases, controls = np.sort(score[case]), np.sort(score[~case])
+def youden_cutoff(score: Vector, case: Mask, scale: Callable[[Vector], Vector] = np.asarray) -> float:
+    """The midpoint, on a rising `scale`, between the neighbours that maximise J; the lowest such on a tie."""
+    cases, controls = score.compress(case), score.compress(~case)
+    cases.sort()
+    controls.sort()
     # J peaks just below a case. Among tied cases the first has the right count, and the highest J.
     controls_below = np.searchsorted(controls, cases)
     scaled_j = controls_below * len(cases) - np.arange(len(cases)) * len(controls)
     best = scaled_j.argmax()
-    if not controls_below[best]:
-        return float(cases[best])
-    return float(cases[best] + controls[controls_below[best] - 1]) / 2
+    below = controls[controls_below[best] - 1] if controls_below[best] else cases[best]
+    return float(scale(np.array([below, cases[best]])).mean())
 
 
 def auc(case: Mask, scores: Sequence[Vector], case_weights: Vector | None = None) -> Estimates:
