@@ -95,7 +95,7 @@ def test_imputation_removes_the_bias_of_complete_cases_and_sets_share_their_peop
 def test_an_interaction_is_found_only_where_it_was_planted():
     people = cohort()
     people = followed(people, np.where(people["male"], 0.12, 0.04) * people["diff"], np.random.default_rng(1))
-    table = associations.subgroups(people, ["diff"], ["male", "smoking"], ["age"], PLAIN, 10)
+    table = associations.subgroups(people, ["diff"], ["male", "smoking"], {"minimal": ["age"]}, PLAIN, 10)
     assert covers(row(table, subgroup="male: 1"), "hr", np.exp(0.12))
     assert row(table, subgroup="male: 0")["interaction_p"] < 1e-6
     assert row(table, subgroup="smoking: never")["interaction_p"] > 0.05

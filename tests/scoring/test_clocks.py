@@ -227,3 +227,9 @@ def test_a_saved_model_scores_as_it_did(clock, adults, tmp_path):
 def test_data_that_cannot_train_a_clock_get_a_reason(adults, clock, change, message):
     with pytest.raises(BioclocksError, match=message):
         fit(clock, change(adults))
+
+
+def test_a_model_says_when_its_events_for_each_parameter_are_too_few(adults):
+    assert not fit("gold", adults).provenance.notes
+    assert "under 10 events for each of its 10 parameters" in fit("gold", adults[:300]).provenance.notes[0]
+    assert "under 10 people for each parameter" in fit("danhi", adults[:1500]).provenance.notes[0]

@@ -13,9 +13,7 @@ from bioclocks.analyses.imputation import impute
 from bioclocks.analyses.tidy import MIN_IN_GROUP, require_events
 from bioclocks.analyses.waves import intervals
 from bioclocks.errors import TooThin
-from bioclocks.stats.estimates import Estimate, Estimates, pool
-
-EVENTS_PER_PARAMETER = 10
+from bioclocks.stats.estimates import EVENTS_PER_PARAMETER, Estimate, Estimates, pool
 
 
 @dataclass(frozen=True)
@@ -97,32 +95,42 @@ def subgroups(
     people: pd.DataFrame,
     terms: Sequence[str],
     groups: Sequence[str],
-    adjust: Sequence[str],
+    adjustments: Mapping[str, Sequence[str]],
     regression: Mapping,
     min_events: int,
 ) -> pd.DataFrame:
-    """Each term within each subgroup, and a Wald test that those separate estimates are equal."""
+    """Each term within each subgroup, under each adjustment set on the same people."""
     model, tables = Regression(**regression), []
+    adjusted_for = [name for names in adjustments.values() for name in names]
     for term, name in ((term, name) for term in terms for name in groups if name != term):
-        known = complete(model.prepared(people), [term, name, *adjust])
-        rows, fits = [], []
-        wanted = model.predictors(known, [term]).columns
-        for level, members in known.groupby(_levels(known[name]), observed=True):
-            about = {"subgroup": f"{name}: {level}"}
-            try:
-                if "event" in members:
-                    require_events(members["event"].sum(), min_events)
-                x = model.predictors(members, [term, *adjust])
-                if not wanted.equals(x.columns[terms_of(x, term)]) or wanted.empty:
-                    raise TooThin(f"not every level of {term} occurs")
-                fits.append(model.fit(members, x).transformed(np.eye(x.shape[1])[: len(wanted)]))
-                rows += [about | _row(members, column, fits[-1][i]) for i, column in enumerate(wanted)]
-            except TooThin as reason:
-                rows.append(about | {"term": term, "n": len(members), "note": str(reason)})
-        tables.append(pd.DataFrame(rows).assign(interaction_p=_heterogeneity(fits)))
+        known = complete(model.prepared(people), [term, name, *adjusted_for])
+        for label, names in adjustments.items():
+            tables.append(_by_level(model, known, name, [term, *names], min_events))
+            tables[-1].insert(0, "adjustment", label)
     if not tables:
         raise TooThin("the only subgroup is the exposure itself")
     return pd.concat(tables)
+
+
+def _by_level(
+    model: Regression, people: pd.DataFrame, subgroup: str, names: Sequence[str], min_events: int
+) -> pd.DataFrame:
+    """The first of `names` at each level, and a Wald test that those separate estimates are equal."""
+    term, rows, fits = names[0], [], []
+    wanted = model.predictors(people, [term]).columns
+    for level, members in people.groupby(_levels(people[subgroup]), observed=True):
+        about = {"subgroup": f"{subgroup}: {level}"}
+        try:
+            if "event" in members:
+                require_events(members["event"].sum(), min_events)
+            x = model.predictors(members, names)
+            if not wanted.equals(x.columns[terms_of(x, term)]) or wanted.empty:
+                raise TooThin(f"not every level of {term} occurs")
+            fits.append(model.fit(members, x).transformed(np.eye(x.shape[1])[: len(wanted)]))
+            rows += [about | _row(members, column, fits[-1][i]) for i, column in enumerate(wanted)]
+        except TooThin as reason:
+            rows.append(about | {"term": term, "n": len(members), "note": str(reason)})
+    return pd.DataFrame(rows).assign(interaction_p=_heterogeneity(fits))
 
 
 def _term_rows(

@@ -118,7 +118,7 @@ def estimate_or_note(people: pd.DataFrame, min_events: int) -> dict[str, object]
         return {**counts(people), "note": str(reason)}
 
 
-def dose_response(people: pd.DataFrame) -> pd.DataFrame:
+def dose_response(people: pd.DataFrame, points: int = 41) -> pd.DataFrame:
     """The hazard ratio against the median Diff, by a natural cubic spline."""
     from scipy.special import chdtrc
 
@@ -131,7 +131,7 @@ def dose_response(people: pd.DataFrame) -> pd.DataFrame:
         raise TooThin("Diff takes too few values")
     basis = pd.DataFrame(natural_basis(knots, people["diff"].to_numpy()), x.index).add_prefix("spline_")
     fit = cox(people, basis.join(x.drop(columns="diff")))
-    grid = np.linspace(people["diff"].quantile(0.01), people["diff"].quantile(0.99), 41)
+    grid = np.linspace(people["diff"].quantile(0.01), people["diff"].quantile(0.99), points)
     contrast = natural_basis(knots, grid) - natural_basis(knots, np.array([people["diff"].median()]))
     curve = fit.transformed(np.pad(contrast, ((0, 0), (0, x.shape[1] - 1))))
     low, high = curve.values - Z_95 * curve.se, curve.values + Z_95 * curve.se

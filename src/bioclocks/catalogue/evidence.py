@@ -17,10 +17,10 @@ def items(c: Context) -> Iterator[Item]:
     cohorts = list(c.study.cohorts)
     pairs = [(cohort, clock) for cohort in cohorts for clock in c.plan.scored_in(cohort)]
     held_out = [c.sample(*pair, held_out=True) for pair in pairs]
-    # Figures show each clock where it was trained. Tables have every clock in every cohort.
-    at_home = [sample for sample in held_out if c.plan.clocks[sample.clocks[0]].cohort == sample.cohort]
+    # Figures show the study's own clocks. Tables add the published ones.
+    trained = [sample for sample in held_out if not sample.published]
     yield from _league(c, outcome)
-    yield from _form(c, outcome, held_out, at_home)
+    yield from _form(c, outcome, held_out, trained)
     yield from _robustness(c, outcome, held_out)
     yield from _samples(c, pairs)
     if spline := c.plan.clocks.get("gold_spline"):
@@ -105,8 +105,8 @@ def _league(c: Context, outcome: list[str]) -> Iterator[Item]:
     )
 
 
-def _form(c: Context, outcome: list[str], held_out: list[Sample], at_home: list[Sample]) -> Iterator[Item]:
-    grid: dict[str, Any] = {"col": ["clock"], "wrap": 4}
+def _form(c: Context, outcome: list[str], held_out: list[Sample], trained: list[Sample]) -> Iterator[Item]:
+    grid: dict[str, Any] = {"col": ["cohort", "clock"], "wrap": 5}
     yield Item(
         "table_2",
         "Hazard ratios per year and per SD",
@@ -146,7 +146,7 @@ def _form(c: Context, outcome: list[str], held_out: list[Sample], at_home: list[
         "figure_2",
         "Calibration",
         f"{caption} Points are tenths of predicted risk, against Kaplan-Meier risk with its 95% interval.",
-        [Panel("Calibration", calibration(at_home, tenths=True), drawing, height=1.6)],
+        [Panel("Calibration", calibration(trained, tenths=True), drawing, height=1.6)],
     )
     yield Item(
         "table_3",
@@ -176,7 +176,7 @@ def _form(c: Context, outcome: list[str], held_out: list[Sample], at_home: list[
         y="hr",
         reference=1,
         log="y",
-        text="non-linearity p = {nonlinearity_p:.2g}",
+        text="non-linear: p = {nonlinearity_p:.2g}",
         **grid,
     )
     yield Item(
@@ -187,11 +187,17 @@ def _form(c: Context, outcome: list[str], held_out: list[Sample], at_home: list[
         [
             Panel(
                 "Hazard ratio by Diff",
-                c.ask("hazards.dose_response", at_home, outcomes=outcome),
+                c.ask("hazards.dose_response", trained, outcomes=outcome),
                 drawing,
                 height=1.6,
             )
         ],
+    )
+    yield Item(
+        "table_13",
+        "Dose and response",
+        "The curves of figure 3 at five points from the 1st to the 99th percentile, for every clock.",
+        [c.ask("hazards.dose_response", held_out, outcomes=outcome, points=5)],
     )
 
 

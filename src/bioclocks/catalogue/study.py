@@ -124,16 +124,14 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
     )
     yield Item("table_2", "Diff by exposure", caption, [effects])
 
-    fullest = max(adjustments, key=lambda label: len(adjustments[label]))
     within: dict[str, Any] = {
-        "adjust": adjustments[fullest],
+        "adjustments": adjustments,
         "groups": section.subgroups,
         "min_events": c.min_events,
         **common,
     }
     tested = (
-        f"under the adjustment '{fullest}'. "
-        "The interaction p is a Wald test that the subgroups' estimates are equal."
+        "under each adjustment set. The interaction p is a Wald test that the subgroups' estimates are equal."
     )
     yield Item(
         "table_3",

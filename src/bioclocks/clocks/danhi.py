@@ -11,7 +11,7 @@ from bioclocks.clocks.inputs import Input, People, Stored, matrix
 from bioclocks.clocks.model import Model, Provenance
 from bioclocks.errors import BioclocksError
 from bioclocks.stats.arrays import Matrix, Vector
-from bioclocks.stats.estimates import Estimates
+from bioclocks.stats.estimates import EVENTS_PER_PARAMETER, Estimates
 from bioclocks.stats.logistic import BLOCK_ROWS, expit
 from bioclocks.stats.newton import unstandardise
 
@@ -170,6 +170,12 @@ def assemble(inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mappi
         if model_ages == PAPER_AGES
         else ["Its model ages are not 26 to 75: scores are not comparable with the paper's."]
     )
+    fewest = min(min((p["age"] < model_ages[0]).sum(), (p["age"] >= model_ages[1]).sum()) for p in parts)
+    if fewest < EVENTS_PER_PARAMETER * len(inputs):
+        notes.append(
+            f"An outer model has under {EVENTS_PER_PARAMETER} people for each parameter on one side of "
+            "its age, so it may be overfitted."
+        )
     if any(marker.name == "glucose" for marker in inputs):
         notes.append("Random glucose stands in for fasting glucose.")
     return Danhi(

@@ -64,7 +64,7 @@ def fit(
         formulas={"all": formula},
         hazard=hazard,
         max_missing=max_missing,
-        **trained_on(age, event),
+        **trained_on(age, event, len(inputs) + 1),
     )
     return _with_top_fifths(model, x)
 

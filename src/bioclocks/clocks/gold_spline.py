@@ -161,7 +161,7 @@ def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
         baseline=bases[-1].curve(blocks[-1], level=-centre @ years, male_excess=years[0]),
         max_missing=MAX_MISSING,
         hazard=Hazard(log_rate=values[LOG_RATE], shape=values[SHAPE], per_year=per_year),
-        **trained_on(age, event),
+        **trained_on(age, event, len(inputs) + 1),
     )
 
 

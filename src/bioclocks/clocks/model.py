@@ -11,6 +11,7 @@ from bioclocks import __version__
 from bioclocks.clocks.flags import Flags
 from bioclocks.clocks.inputs import Input, People, Stored, matrix
 from bioclocks.stats.arrays import Matrix, Vector
+from bioclocks.stats.estimates import EVENTS_PER_PARAMETER
 
 FORMAT = 1
 
@@ -138,7 +139,16 @@ class Model(Stored):
         return unscored
 
 
-def trained_on(age: Vector, event: Any = None) -> dict[str, Any]:
+def trained_on(age: Vector, event: Any = None, parameters: int = 0) -> dict[str, Any]:
     """The fields of a model that describe the people it was fitted to."""
     events = None if event is None else int(event.sum())
-    return {"ages": (age.min(), age.max()), "provenance": Provenance(people=len(age), events=events)}
+    notes = []
+    if events is not None and events < EVENTS_PER_PARAMETER * parameters:
+        notes.append(
+            f"It was trained on under {EVENTS_PER_PARAMETER} events for each of its {parameters} parameters, "
+            "so it may be overfitted. Trust only its held-out results."
+        )
+    return {
+        "ages": (age.min(), age.max()),
+        "provenance": Provenance(people=len(age), events=events, notes=notes),
+    }

@@ -35,4 +35,6 @@ def fit(people: People, inputs: Sequence[Input], limits: float | None = 5) -> Li
         weights=by_name(inputs, np.array(slopes) / per_year),
     )
     hazard = Hazard(log_rate=log_rate - per_year * intercept, shape=shape, per_year=per_year)
-    return Linear(inputs=inputs, formulas={"all": formula}, hazard=hazard, **trained_on(age, event))
+    return Linear(
+        inputs=inputs, formulas={"all": formula}, hazard=hazard, **trained_on(age, event, len(inputs) + 1)
+    )

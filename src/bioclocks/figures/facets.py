@@ -143,8 +143,9 @@ def _draw_facet(
     across = 1.7 if plot["options"].get("forest") else 2.8  # a forest's labels take much of its cell
     for axis, inches, per_inch in ((ax.xaxis, cell.width, across), (ax.yaxis, cell.height, 3.8)):
         if isinstance(axis.get_major_locator(), AutoLocator):
+            fewest = 2 if axis is ax.xaxis and inches < 1.5 else 3
             axis.set_major_locator(
-                MaxNLocator(int(np.clip(per_inch * inches, 4, 9)), steps=[1, 2, 5, 10], min_n_ticks=3)
+                MaxNLocator(int(np.clip(per_inch * inches, 4, 9)), steps=[1, 2, 5, 10], min_n_ticks=fewest)
             )
     return ax
 

@@ -9,6 +9,8 @@ import numpy as np
 from bioclocks.stats.arrays import Matrix, Vector
 
 Z_95 = 1.959963984540054
+# The usual rule of thumb, below which a regression is apt to overfit.
+EVENTS_PER_PARAMETER = 10
 
 
 @dataclass(frozen=True)
