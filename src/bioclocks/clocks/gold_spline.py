@@ -146,7 +146,7 @@ def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
         columns += [line, *bends, line * age_term, line * sex_term]
         groups += [0, *[1] * len(bends), 2, 3]
     z = np.array(columns).T
-    del columns, line, bends  # as large as z, which is 2 GB for a million people
+    del columns, line, bends  # as large as z, which is over 1 GB for a million people
     centre = z.mean(axis=0)
     z -= centre
 
