@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 import yaml
 from numpy.testing import assert_allclose
-from playwright.sync_api import sync_playwright
 from support import ROOT, Study, row, run
 
 from bioclocks import load_model
@@ -68,6 +67,8 @@ def test_snakemakes_own_report(demo, tmp_path):
 
 @pytest.mark.parametrize("width", [1280, 390])
 def test_the_report_in_a_browser(demo, program, width):
+    from playwright.sync_api import sync_playwright  # the first tier collects this file without it
+
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program("chromium")).new_page(
             viewport={"width": width, "height": 800}
