@@ -94,7 +94,7 @@ def _entry(layout: Layout, section: str, item: Item, table: pd.DataFrame) -> dic
 
 
 def _mark_settings(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _number_of(item: Item) -> str:
