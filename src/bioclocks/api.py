@@ -20,7 +20,7 @@ from bioclocks.cohort.reader import Block, Table, no_such_column, plain
 from bioclocks.cohort.sources import read_yes_or_no
 from bioclocks.config.columns import DISEASES, PER_YEAR
 from bioclocks.errors import BioclocksError, TooThin, did_you_mean
-from bioclocks.scorer import PeopleReader, Scorer, Statements, Wording, spellings
+from bioclocks.scorer import PeopleReader, Scorer, Statements, Wording, known_headers
 
 __all__ = ["BioclocksError", "fit", "load_model", "read_table", "score"]
 
@@ -35,9 +35,7 @@ _WORDING = Wording(
 
 def read_table(path: str | Path, encoding: str | None = None, sheet: str | None = None) -> pd.DataFrame:
     """Any supported file. A text column becomes numbers if all of it is, and none has a leading zero."""
-    table = Table(
-        Path(path), [s for name in ("age", "sex", *dictionary()) for s in spellings(name)], encoding, sheet
-    )
+    table = Table(Path(path), known_headers(), encoding, sheet)
     columns = table.whole(range(len(table.names)))
     return pd.concat([_typed(cells) for cells in columns.values()], axis=1)
 

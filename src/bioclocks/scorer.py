@@ -48,6 +48,10 @@ def spellings(name: str) -> list[str]:
     return [name, *(dictionary()[name].aliases if name in dictionary() else _ALIASES.get(name, ()))]
 
 
+def known_headers() -> list[str]:
+    return [spelling for name in ("age", "sex", *dictionary()) for spelling in spellings(name)]
+
+
 def expected_headers(models: Iterable[Model], stated: Statements) -> list[str]:
     names = ["age", "sex", *(marker.name for model in models for marker in model.inputs)]
     return [*stated.columns.values(), *(spelling for name in names for spelling in spellings(name))]

@@ -80,14 +80,8 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
         forest=True,
     )
     height = 0.6 + 0.09 * len(clocks) * (len(adjustments) + 1)
-    yield Item(
-        "figure_1",
-        "Hazard ratios under each adjustment",
-        caption,
-        [Panel("Hazard ratios", ratios, forest, height=height)],
-        same_as="study:table_1",
-    )
-    yield Item("table_1", "Hazard ratios under each adjustment", caption, [ratios])
+    panel = Panel("Hazard ratios", ratios, forest, height=height)
+    yield from _figure_and_table(1, "Hazard ratios under each adjustment", caption, panel)
 
     exposed = everyone if section.exposures else []
     effects = c.ask(
@@ -115,14 +109,8 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
         forest=True,
     )
     height = 0.5 + 0.16 * len(section.exposures) * (len(adjustments) + 1)
-    yield Item(
-        "figure_2",
-        "Diff by exposure",
-        caption,
-        [Panel("Exposures", effects, forest, height=height)],
-        same_as="study:table_2",
-    )
-    yield Item("table_2", "Diff by exposure", caption, [effects])
+    panel = Panel("Exposures", effects, forest, height=height)
+    yield from _figure_and_table(2, "Diff by exposure", caption, panel)
 
     within: dict[str, Any] = {
         "adjustments": adjustments,
@@ -205,3 +193,8 @@ def items(c: Context, section: OwnStudy) -> Iterator[Item]:
         "intervals between visits.",
         [c.ask("associations.time_updated", visits, needs=["visit"], outcomes=outcomes, **models)],
     )
+
+
+def _figure_and_table(number: int, title: str, caption: str, panel: Panel) -> Iterator[Item]:
+    yield Item(f"figure_{number}", title, caption, [panel], same_as=f"study:table_{number}")
+    yield Item(f"table_{number}", title, caption, [panel.analysis])

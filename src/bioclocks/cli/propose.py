@@ -18,7 +18,7 @@ from bioclocks.cohort.reader import Table
 from bioclocks.config.base import FILL_IN
 from bioclocks.config.columns import DISEASES, PER_YEAR
 from bioclocks.errors import BioclocksError
-from bioclocks.scorer import spellings
+from bioclocks.scorer import known_headers, spellings
 
 # Patterns for whole headers, in lower case and without separators.
 _ROLES = {
@@ -52,9 +52,7 @@ def propose_study(name: str, data: Path, path: str) -> str:
 
 class _Proposal:
     def __init__(self, data: Path) -> None:
-        self.table = Table(
-            data, [spelling for name in ("age", "sex", *dictionary()) for spelling in spellings(name)]
-        )
+        self.table = Table(data, known_headers())
         block = next(self.table.blocks(range(len(self.table.names))))
         self.sample = {cells.header: cells for cells in block.values()}
         self.used: set[str] = set()

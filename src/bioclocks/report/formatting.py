@@ -47,14 +47,12 @@ def number(value: float, digits: int = 3) -> str:
         return ""
     if value == round(value) or abs(value) >= 1000:
         text = f"{value:,.0f}"
+    elif abs(value) >= 10:
+        text = f"{value:.1f}"
+    elif abs(value) >= 0.01:
+        text = f"{value:.{digits}f}"
     else:
-        text = (
-            f"{value:.{digits}f}"
-            if 0.01 <= abs(value) < 10
-            else f"{value:.1f}"
-            if abs(value) >= 10
-            else f"{value:.2g}"
-        )
+        text = f"{value:.2g}"
     return text.replace("-", "−")
 
 
@@ -62,13 +60,10 @@ def interval(row: Mapping[str, float], column: str) -> str:
     value, low, high = row[column], row.get(f"{column}_low"), row.get(f"{column}_high")
     if low is None or high is None or pd.isna(low):
         return number(value)
-    digits = (
-        4
-        if 0 < high - low < 0.004 or ("_over_" in column and "observed" not in column)
-        else 3
-        if abs(value) < 10
-        else 1
-    )
+    is_a_gain = "_over_" in column and "observed" not in column
+    digits = 3 if abs(value) < 10 else 1
+    if is_a_gain or 0 < high - low < 0.004:
+        digits = 4
     return "{} ({} to {})".format(*(f"{part:.{digits}f}".replace("-", "−") for part in (value, low, high)))
 
 
