@@ -137,3 +137,19 @@ def test_text_never_reaches_a_spreadsheet_as_a_formula(tmp_path):
     book = openpyxl.load_workbook(tmp_path / "tables.xlsx")
     assert {cell.data_type for sheet in book for cells in sheet for cell in cells} == {"s", "n"}
     assert [cell.value for cell in book["table_1"]["A"][1:]] == names
+
+
+def test_two_rows_that_differ_by_one_person_do_not_give_their_value():
+    table, errors = people(), []
+    everyone = DEFAULT.protect(describe.summary(sample_of(table), ["age"])).iloc[0]
+    for person in range(100):
+        rest = DEFAULT.protect(describe.summary(sample_of(table.drop(person)), ["age"])).iloc[0]
+        errors.append(everyone["n"] * everyone["mean"] - rest["n"] * rest["mean"] - table["age"][person])
+    assert np.sqrt(np.mean(np.square(errors))) > 0.28 * table["age"].std()  # a uniform error's SD
+    assert abs(everyone["mean"] - table["age"].mean()) < table["age"].sem() / 10
+
+
+def test_a_median_is_not_the_middle_persons_value():
+    table = people(101)
+    median = DEFAULT.protect(describe.summary(sample_of(table), ["diff"]))["median"][0]
+    assert median not in set(table["diff"]) and abs(median - table["diff"].median()) < table["diff"].sem() / 2

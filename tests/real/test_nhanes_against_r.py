@@ -22,6 +22,7 @@ from bioclocks.stats.estimates import Z_95
 from bioclocks.stats.lasso import cross_validate, lasso_path
 
 SEXES = ["male", "female"]
+EXACT = Disclosure(fewest=1)  # before steps are merged and means rounded
 
 
 @pytest.fixture(scope="module")
@@ -106,7 +107,7 @@ def test_danhis_cox_models_log_rank_and_auc(study, r, sex):
 
 
 def test_danhis_survival_curves_and_thin_strata(study, people, r):
-    curves = study.table("danhi", "figure_6", Disclosure(fewest=1))  # before its steps are merged
+    curves = study.table("danhi", "figure_6", EXACT)
     for sex in SEXES:
         found = row(curves, sex=sex, age_group="all", outcome="death", group="Low", time=10)
         low = people.query("danhi_eligible and sex == @sex and danhi_diff <= 0")
@@ -119,13 +120,15 @@ def test_danhis_survival_curves_and_thin_strata(study, people, r):
 
 def test_danhis_descriptive_tables(study, people):
     men = people.query("danhi_eligible and sex == 'male'")
-    found = row(study.table("danhi", "table_s1"), sex="male", variable="ggt")
+    found = row(study.table("danhi", "table_s1", EXACT), sex="male", variable="ggt")
     equal(
         [found[key] for key in ("n", "mean", "sd", "q1", "median", "q3")],
         men["ggt"].describe().drop(["min", "max"]),
     )
     forties = men.query("40 <= age < 50")
-    found = row(study.table("danhi", "table_s2"), sex="male", age_group="40s", outcome="non_cancer_death")
+    found = row(
+        study.table("danhi", "table_s2", EXACT), sex="male", age_group="40s", outcome="non_cancer_death"
+    )
     equal(
         [found["events"], found["person_years"]],
         [(forties["cause"] == "other").sum(), forties["follow_up"].sum()],

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from bioclocks.clocks.span import FEWEST
+from bioclocks.evaluation.rounding import coarsened
 from bioclocks.evaluation.steps import EVENTS_SO_FAR, merge_steps
 
 RARE_LEVEL = "a rare level"
@@ -57,6 +58,7 @@ class Disclosure:
         table = self._without_thin_bins(merge_steps(table, self.fewest))
         table = self._without_thin_estimates(self._without_thin_groups(table))
         table = self._without_small_counts(table) if self.counts_from else table
+        table = coarsened(table, self.fewest) if self.fewest > 1 else table
         return table.drop(columns=_PRIVATE, errors="ignore")
 
     def _without_thin_bins(self, table: pd.DataFrame) -> pd.DataFrame:

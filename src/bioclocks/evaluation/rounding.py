@@ -1,0 +1,31 @@
+"""Descriptions of groups, rounded so that no person's value is a quantile or the difference of two rows."""
+
+import numpy as np
+import pandas as pd
+
+# For each column: the count of the people that it describes, and their SD where the table has it.
+_SUMS = dict.fromkeys(("mean", "sd"), ("n", "sd"))
+_SUMS |= dict.fromkeys(("mean_age", "sd_age"), ("n", "sd_age"))
+_SUMS |= dict.fromkeys(("person_years", "mean_years", "per_1000_person_years"), ("n", ""))
+_SUMS |= {"unweighted_mean": ("n", ""), "kept_mean": ("kept", ""), "excluded_mean": ("excluded", "")}
+_QUANTILES = dict.fromkeys(("p5", "q1", "median", "q3", "p95"), ("n", "sd")) | {"median_years": ("n", "")}
+
+
+def coarsened(table: pd.DataFrame, fewest: int) -> pd.DataFrame:
+    """A mean moves in steps of at least SD / n, which is as far as one ordinary person moves it."""
+    rounded = {}
+    for name, (count, spread) in (_SUMS | _QUANTILES).items():
+        if name in table and count in table:
+            values = table[name].astype(float)
+            sd = table[spread].astype(float) if spread in table else values.abs() / 4
+            people = table[count].astype(float) / (fewest if name in _QUANTILES else 1)
+            rounded[name] = _in_steps(values, sd / people)
+    return table.assign(**rounded)
+
+
+def _in_steps(values: pd.Series, at_least: pd.Series) -> pd.Series:
+    """Of 1, 2 or 5 times a power of ten."""
+    at_least = at_least.where(np.isfinite(at_least) & (at_least > 0))
+    power = 10.0 ** np.floor(np.log10(at_least))
+    step = power * np.select([at_least <= k * power for k in (1, 2, 5)], [1, 2, 5], 10)
+    return ((values / step).round() * step).round(12).fillna(values) + 0.0
