@@ -6,7 +6,7 @@ import pytest
 from lifelines import CoxPHFitter
 from support import row, sample_of
 
-from bioclocks.evaluation import ratios
+from bioclocks.evaluation import curves, ratios
 from bioclocks.evaluation.groups import Group
 from bioclocks.study.catalogue.gold_panels import EXTREME_FIFTHS
 
@@ -19,7 +19,7 @@ def followed(n=2000):
     return pd.DataFrame({"age": age, "diff": diff, "time": time.clip(max=10), "event": time < 10})
 
 
-@pytest.mark.parametrize("function", [ratios.survival, ratios.of_groups])
+@pytest.mark.parametrize("function", [curves.survival_curves, curves.group_hazard_ratios])
 @pytest.mark.parametrize(("events", "with_ratio"), [((10, 9, 30), {0, 2}), ((9, 30, 30), set())])
 def test_a_ratio_needs_enough_events_in_its_group_and_in_the_reference(function, events, with_ratio):
     people = followed(300).assign(level=np.repeat([0, 1, 2], 100))
@@ -62,7 +62,7 @@ def test_the_papers_ratio_is_repeated_without_clamped_people():
     )
 
 
-@pytest.mark.parametrize("function", [ratios.survival, ratios.of_groups])
+@pytest.mark.parametrize("function", [curves.survival_curves, curves.group_hazard_ratios])
 def test_each_groups_ratio_is_its_own_against_the_first_whatever_their_names(function):
     people, names = followed(), ["Low", "Medium", "High"]
     table = function(sample_of(people), Group("diff", labels=names, edges=[-3, 3]), min_events=10)

@@ -179,6 +179,12 @@ def test_nhanes_gives_the_known_added_values_and_the_step_of_its_new_analyser(nh
     assert (step["from"], step["to"]) == (2011, 2013) and step["step_sd"] > 0
 
 
+def test_without_the_clamped_people_the_gold_papers_ratio_is_replicated(nhanes):
+    ratios = pd.read_csv(nhanes.out / "gold/tables/table_1.csv")
+    found = row(ratios, cohort="nhanes", clock="gold", adjustment="none, without clamped people")
+    assert found["hr"] == pytest.approx(1.154, abs=5e-4)
+
+
 def test_gold_spline_beats_gold_and_sex_in_held_out_people(nhanes):
     league = pd.read_csv(nhanes.out / "evidence/tables/table_1.csv")
     assert (

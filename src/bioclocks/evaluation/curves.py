@@ -14,7 +14,7 @@ from bioclocks.stats.arrays import Vector
 
 
 def survival_curves(
-    sample: Sample, group: Group, scale: str = "survival", fewest: int = MIN_IN_GROUP
+    sample: Sample, group: Group, scale: str = "survival", min_events: int = 1, fewest: int = MIN_IN_GROUP
 ) -> pd.DataFrame:
     """`scale` is survival, mortality (its complement) or incidence (with death competing).
 
@@ -24,7 +24,7 @@ def survival_curves(
     end = sample.outcome.time.max()
     per_year = 10 if end <= 12 else 4
     grid = np.arange(int(end * per_year) + 1) / per_year
-    ratios, tables = _hazard_ratios(sample, fewest).set_index("group"), []
+    ratios, tables = _hazard_ratios(sample, max(min_events, fewest)).set_index("group"), []
     for name, members in levels_of(sample, sample["group"]):
         outcome = members.outcome
         at_risk = len(members) - np.searchsorted(np.sort(outcome.time), grid)
@@ -38,9 +38,11 @@ def survival_curves(
     return pd.concat(tables).assign(**_log_rank(sample))
 
 
-def group_hazard_ratios(sample: Sample, group: Group, fewest: int = MIN_IN_GROUP) -> pd.DataFrame:
+def group_hazard_ratios(
+    sample: Sample, group: Group, min_events: int, fewest: int = MIN_IN_GROUP
+) -> pd.DataFrame:
     """Each group's age and sex, and its HR against the first group, adjusted for both."""
-    return _hazard_ratios(_grouped(sample, group), fewest)
+    return _hazard_ratios(_grouped(sample, group), max(min_events, fewest))
 
 
 def kaplan_meier(outcome: Outcome, times: Vector) -> tuple[Vector, Vector, Vector]:
@@ -76,28 +78,35 @@ def _grouped(sample: Sample, group: Group) -> Sample:
     return Sample(people, follow_up=sample.outcome).complete(people[["group"]])
 
 
-def _hazard_ratios(sample: Sample, fewest: int) -> pd.DataFrame:
+def _hazard_ratios(sample: Sample, min_events: int) -> pd.DataFrame:
+    """A ratio rests on two groups: its own, and the first, which is the reference."""
     rows = {}
     for name, members in levels_of(sample, sample["group"]):
         sex = {"percent_men": 100 * float(members["male"].mean())} if "male" in members else {}
         rows[name] = {"group": name, **members.counts(), "mean_age": members["age"].mean(), **sex}
-    comparable = [name for name, row in rows.items() if row["events"] >= fewest]
-    reference = next(iter(rows))
-    if reference in comparable and len(comparable) > 1:
+        rows[name] |= dict.fromkeys(("hr", "hr_low", "hr_high"), np.nan)
+    reference, *others = rows
+    comparable = [
+        name for name in others if min(rows[name]["events"], rows[reference]["events"]) >= min_events
+    ]
+    if comparable:
         rows[reference]["hr"] = 1.0
         try:
-            known = sample.where(sample["group"].isin(comparable))
+            # A group with no events has a ratio of 0, at which it is in no risk set.
+            known = sample.where(sample["group"].isin([name for name, row in rows.items() if row["events"]]))
             known = known.complete(known.table(variables := ["group", *sample.age_and_sex]))
             x = predictors(known.table(variables), {"group": reference})
             fit, columns = regress(known, x), list(x)
-            for name in comparable[1:]:
+            for name in comparable:
                 if (term := f"group: {name}") in columns:
                     rows[name] |= with_interval("hr", fit[columns.index(term)], exponentiate=True)
         except TooThin as reason:
             rows[reference]["note"] = str(reason)
-    for name, row in rows.items():
-        if name not in comparable:
+    for row in rows.values():
+        if row["events"] < min_events:
             row["note"] = f"too few events ({row['events']})"
+        elif rows[reference]["events"] < min_events:
+            row["note"] = "too few events in the reference group"
     return pd.DataFrame(rows.values())
 
 

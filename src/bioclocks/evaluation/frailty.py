@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bioclocks.errors import TooThin
-from bioclocks.evaluation.regression import cox, predictors, usual_model
+from bioclocks.evaluation.regression import cox, predictors, terms_of, usual_model
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import MIN_IN_GROUP, require_events, with_interval
 from bioclocks.stats.arrays import Index
@@ -42,10 +42,12 @@ def incident_frailty(pairs: Sample, min_events: int) -> pd.DataFrame:
     for quarter in pairs["quarter"].cat.categories:
         members = (pairs["quarter"] == quarter).to_numpy()
         counts[quarter] = {"n": int(members.sum()), "events": int(frail[members].sum())}
-    for name, labels in (("first_diff", ["Per year"]), ("quarter", ["Q2", "Q3", "Q4"])):
-        z, _, sd = standardise(predictors(pairs.table([name, *adjusted_for])).to_numpy())
+    for name in ("first_diff", "quarter"):
+        x = predictors(pairs.table([name, *adjusted_for]))
+        z, _, sd = standardise(x.to_numpy())
         fit = fit_logistic(np.column_stack([np.ones(len(z)), z]), frail)
-        for term, label in enumerate(labels):
+        for term in terms_of(x, name):
+            label = x.columns[term].partition(": ")[2] or "Per year"
             estimate = Estimate(fit.values[term + 1] / sd[term], fit.se[term + 1] / sd[term])
             odds = with_interval("odds_ratio", estimate, exponentiate=True)
             rows.append({"term": label, **counts[label], **odds, "p": estimate.p})

@@ -1,25 +1,16 @@
-"""The papers' hazard ratios: of groups with enough events, of Diff against age, and without the clamped."""
+"""The papers' hazard ratios: of Diff against age, and without the clamped."""
 
 import numpy as np
 import pandas as pd
 
 from bioclocks.errors import TooThin
-from bioclocks.evaluation import curves, hazards
-from bioclocks.evaluation.groups import Group, levels_of
+from bioclocks.evaluation import hazards
 from bioclocks.evaluation.regression import regress, usual_model
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import MIN_IN_GROUP, with_interval
 from bioclocks.stats.estimates import Estimate
 
 WITHOUT_CLAMPED = "none, without clamped people"
-
-
-def survival(sample: Sample, group: Group, min_events: int, scale: str = "survival") -> pd.DataFrame:
-    return _with_enough_events(curves.survival_curves(sample, group, scale), sample, group, min_events)
-
-
-def of_groups(sample: Sample, group: Group, min_events: int) -> pd.DataFrame:
-    return _with_enough_events(curves.group_hazard_ratios(sample, group), sample, group, min_events)
 
 
 def against_age(sample: Sample) -> pd.DataFrame:
@@ -51,17 +42,3 @@ def with_and_without_clamped(sample: Sample, min_events: int) -> pd.DataFrame:
         return table
     crude = hazards.hazard_ratios(rest, crude_too=True).head(1)
     return pd.concat([table, crude.assign(adjustment=WITHOUT_CLAMPED)])
-
-
-def _with_enough_events(table: pd.DataFrame, sample: Sample, group: Group, min_events: int) -> pd.DataFrame:
-    """A ratio rests on two groups: its own, and the first, which is the reference."""
-    slim = Sample(sample.table(["age"]), follow_up=sample.outcome)
-    events = {name: members.outcome.events for name, members in levels_of(slim, group.of(sample))}
-    table = table.reset_index(drop=True)
-    own, reference = table["group"].map(events).astype(int), next(iter(events.values()))
-    thin = own < min_events
-    blank = thin | (reference < min_events)
-    table.loc[blank, table.columns.intersection(["hr", "hr_low", "hr_high"])] = np.nan
-    notes = table.get("note", pd.Series(index=table.index, dtype=object)).astype(object)
-    notes = notes.mask(blank, "too few events in the reference group")
-    return table.assign(note=notes.mask(thin, own.map("too few events ({})".format)))

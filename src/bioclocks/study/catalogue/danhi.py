@@ -7,6 +7,7 @@ from typing import Any
 
 from bioclocks.evaluation import (
     age_estimators,
+    curves,
     describe,
     discrimination,
     flow,
@@ -171,7 +172,7 @@ def _hazards(c: Context, people: Request) -> Iterator[Item]:
     yield Item("table_s3", title, f"The models of figure 5, {whom}.", [per_year])
 
     survival = c.ask(
-        ratios.survival, people, by=by, outcomes=CAUSES, group=RISK_GROUPS, min_events=c.min_events
+        curves.survival_curves, people, by=by, outcomes=CAUSES, group=RISK_GROUPS, min_events=c.min_events
     )
     drawing = plot("survival", "Years", "Survival (%)", y="survival")
     all_ages = drawing | facets(row=["sex"], col=["outcome"], only={"age_group": ["all"]})

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from bioclocks.clocks import gold
-from bioclocks.evaluation import describe, discrimination, hazards, models, ratios
+from bioclocks.evaluation import curves, describe, discrimination, hazards, models
 from bioclocks.evaluation.analysis import Analysis
 from bioclocks.evaluation.groups import Group
 from bioclocks.evaluation.request import Request
@@ -142,7 +142,7 @@ class GoldContext(Context):
         **options: Any,
     ) -> Panel:
         options = {"outcomes": [self.outcome], "min_events": self.min_events, **options}
-        analysis = self.ask(ratios.survival, requests, group=groups, scale=scale, **options)
+        analysis = self.ask(curves.survival_curves, requests, group=groups, scale=scale, **options)
         free = "Survival (%)" if self.outcome == "death" else "Free of the event (%)"
         ylabel = {"survival": free, "mortality": "Cumulative risk (%)", "incidence": "Incidence (%)"}[scale]
         drawing = plot("survival", "Years", ylabel, y=scale, **layout or {})

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bioclocks.evaluation import describe, discrimination, frailty, ratios, waves
+from bioclocks.evaluation import curves, describe, discrimination, frailty, waves
 from bioclocks.evaluation.analysis import Analysis
 from bioclocks.evaluation.groups import Group
 from bioclocks.sources.nhanes.variables import FUNCTION_ASKED_FROM_AGE
@@ -42,7 +42,12 @@ def _two_waves(c: GoldContext, cohort: str) -> Item:
     paired: dict[str, Any] = {"needs": ["visit"], "prepare": waves.pair_waves}
     seven = Group("transition")
     adjusted = c.ask(
-        ratios.of_groups, visits, outcomes=[c.outcome], group=seven, min_events=c.min_events, **paired
+        curves.group_hazard_ratios,
+        visits,
+        outcomes=[c.outcome],
+        group=seven,
+        min_events=c.min_events,
+        **paired,
     )
 
     def across_waves(column: str) -> Analysis:

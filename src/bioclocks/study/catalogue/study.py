@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bioclocks.evaluation import associations, describe, ratios, waves
+from bioclocks.evaluation import associations, curves, describe, waves
 from bioclocks.evaluation.associations import DIFF, Models
 from bioclocks.evaluation.groups import Group
 from bioclocks.evaluation.regression import with_residual
@@ -133,7 +133,7 @@ class _Question:
         thirds = Group(self.section.risk_groups, quantiles=[1 / 3, 2 / 3], labels=["Low", "Medium", "High"])
         judged, first = self.people(held_out=True), self.outcomes[:1]
         survival = c.ask(
-            ratios.survival,
+            curves.survival_curves,
             judged,
             outcomes=first,
             prepare=with_residual,
