@@ -10,7 +10,7 @@ from bioclocks.clocks.danhi_fit import fit_model_age
 from bioclocks.clocks.inputs import Input, People, Stored, matrix
 from bioclocks.clocks.model import Model, Provenance
 from bioclocks.clocks.recipe import Recipe
-from bioclocks.clocks.span import span
+from bioclocks.clocks.span import FEWEST, span
 from bioclocks.errors import BioclocksError
 from bioclocks.stats.arrays import Matrix, Vector
 from bioclocks.stats.estimates import EVENTS_PER_PARAMETER, Estimates
@@ -130,16 +130,20 @@ def check_model_ages(ages_by_sex: Mapping[str, Vector], model_ages: Sequence[int
         )
 
 
-def standardise_into(design: Matrix, column: int, marker: Input, values: Vector) -> dict[str, float]:
+def standardise_into(
+    design: Matrix, column: int, marker: Input, values: Vector, fewest: int
+) -> dict[str, float]:
     """Fills one column of a design matrix, and returns what `assemble` needs to know of it."""
-    (low, high), mean, sd = span(values), values.mean(), values.std()
+    (low, high), mean, sd = span(values, fewest), values.mean(), values.std()
     if values.min() == values.max():
         raise BioclocksError(f"{marker.name} is constant among DAnHI's training people. Check its column.")
     design[:, column + 1] = (values - mean) / sd
     return {"low": low, "high": high, "mean": mean, "sd": sd}
 
 
-def assemble(inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mapping[str, Any]]) -> Danhi:
+def assemble(
+    inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mapping[str, Any]], fewest: int
+) -> Danhi:
     """For each sex: its `design` and `age`, the `columns` from standardise_into, and its `fits` in order."""
     ensembles = {}
     for sex, part in by_sex.items():
@@ -177,8 +181,8 @@ def assemble(inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mappi
         if model_ages == PAPER_AGES
         else ["Its model ages are not 26 to 75: scores are not comparable with the paper's."]
     )
-    fewest = min(min((p["age"] < model_ages[0]).sum(), (p["age"] >= model_ages[1]).sum()) for p in parts)
-    if fewest < EVENTS_PER_PARAMETER * len(inputs):
+    outermost = min(min((p["age"] < model_ages[0]).sum(), (p["age"] >= model_ages[1]).sum()) for p in parts)
+    if outermost < EVENTS_PER_PARAMETER * len(inputs):
         notes.append(
             f"An outer model has under {EVENTS_PER_PARAMETER} people for each parameter on one side of "
             "its age, so it may be overfitted."
@@ -187,7 +191,7 @@ def assemble(inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mappi
         notes.append("Random glucose stands in for fasting glucose.")
     return Danhi(
         inputs=learnt,
-        ages=span(np.concatenate([part["age"] for part in parts])),
+        ages=span(np.concatenate([part["age"] for part in parts]), fewest),
         model_ages=model_ages,
         ensembles=ensembles,
         provenance=Provenance(people=sum(sizes), notes=notes),
@@ -209,7 +213,7 @@ def fit(people: People, inputs: Sequence[Input], model_ages: Sequence[int] = PAP
     by_sex = {}
     for sex, mask in rows.items():
         design = np.ones((mask.sum(), len(inputs) + 1), order="F")
-        columns = [standardise_into(design, i, marker, x[mask, i]) for i, marker in enumerate(inputs)]
+        columns = [standardise_into(design, i, marker, x[mask, i], FEWEST) for i, marker in enumerate(inputs)]
         fits = [fit_model_age(design, age[mask], n, sex) for n in range(model_ages[0], model_ages[1] + 1)]
         by_sex[sex] = {"design": design, "age": age[mask], "columns": columns, "fits": fits}
-    return assemble(inputs, model_ages[0], by_sex)
+    return assemble(inputs, model_ages[0], by_sex, FEWEST)

@@ -24,3 +24,8 @@ def _upper_end(values: Vector, end: float, digits: int, fewest: int) -> float:
     # Rounding outwards can land on the very value that it is to hide.
     steps -= np.isclose(steps, values.max() * 10.0**digits, rtol=0, atol=1e-4)
     return round(float(steps) / 10.0**digits, digits)
+
+
+def narrowed(ends: tuple[float, float], values: Vector, fewest: int) -> tuple[float, float]:
+    """A span within `ends`, for a custodian who asks for more than five people beyond each."""
+    return span(values[(values >= ends[0]) & (values <= ends[1])], fewest)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ from bioclocks.clocks.inputs import Input, People
 from bioclocks.clocks.model import Model
 from bioclocks.clocks.recipe import Recipe
 from bioclocks.clocks.registry import clock_module
+from bioclocks.clocks.span import FEWEST, narrowed
 from bioclocks.cohort.columns import DISEASES
 from bioclocks.cohort.endpoints import Endpoint
 from bioclocks.cohort.split import trains
 from bioclocks.cohort.store import Reader
+from bioclocks.stats.arrays import Vector
 
 UNWEIGHTED = "It was trained without the survey's weights."
 
@@ -58,7 +61,10 @@ class Selecting:
 
 @dataclass(frozen=True)
 class Training:
-    """`selected` takes its inputs from a selection. An `optional` clock may prove untrainable."""
+    """`selected` takes its inputs from a selection. An `optional` clock may prove untrainable.
+
+    No range in its model file rests on under `fewest` people.
+    """
 
     recipe: Recipe
     cohort: str
@@ -71,11 +77,27 @@ class Training:
     optional: bool = False
     simulated: bool = False
     surveyed: bool = False
+    fewest: int = FEWEST
 
     def fit(self, people: People, inputs: Sequence[Input], fold: int | None = None) -> Model:
-        model = clock_module(self.recipe.module).fit(people, inputs, **self.settings)
+        fit = clock_module(self.recipe.module).fit
+        told = {"fewest": self.fewest} if "fewest" in signature(fit).parameters else {}
+        model = fit(people, inputs, **self.settings, **told)
+        model = self.discreet(model, [marker.values(people) for marker in model.inputs], people["age"])
         who = {"min_age": self.people.min_age, "everyone": self.people.everyone, "fold": fold}
         return self.described(model, {"outcome": self.outcome, **who, **self.settings})
+
+    def discreet(self, model: Model, values: Sequence[Vector], age: Vector) -> Model:
+        """`values` are those of each input among the training people."""
+        if self.fewest == FEWEST:
+            return model
+        inputs = [
+            marker.model_copy(update={"range": narrowed(marker.range, own, self.fewest)})
+            if marker.range
+            else marker
+            for marker, own in zip(model.inputs, values, strict=True)
+        ]
+        return model.model_copy(update={"inputs": inputs, "ages": narrowed(model.ages, age, self.fewest)})
 
     def described(self, model: Model, settings: dict[str, Any]) -> Model:
         model = model.noting(UNWEIGHTED) if self.surveyed else model

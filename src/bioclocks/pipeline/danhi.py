@@ -38,7 +38,9 @@ def write_design(
         design = np.ones((len(own), len(training.inputs) + 2), order="F")
         design[:, -1] = age[own]
         columns[sex] = [
-            standardise_into(design, i, marker, read([marker.name])[marker.name].to_numpy()[own])
+            standardise_into(
+                design, i, marker, read([marker.name])[marker.name].to_numpy()[own], training.fewest
+            )
             for i, marker in enumerate(training.inputs)
         ]
         np.save(output, design)
@@ -55,5 +57,5 @@ def write_model(
         matrix = np.asarray(np.load(path, mmap_mode="r"))
         own = fits[number * each : (number + 1) * each]
         by_sex[sex] = {"design": matrix[:, :-1], "age": matrix[:, -1], "columns": columns[sex], "fits": own}
-    model = assemble(training.inputs, training.settings["model_ages"][0], by_sex)
+    model = assemble(training.inputs, training.settings["model_ages"][0], by_sex, training.fewest)
     training.described(model, training.settings).save(output)

@@ -15,6 +15,7 @@ from bioclocks.clocks.training import Selecting, Trainees, Training
 from bioclocks.cohort.columns import DISEASES
 from bioclocks.cohort.filters import Exclusions
 from bioclocks.errors import BioclocksError
+from bioclocks.evaluation.disclosure import Disclosure
 from bioclocks.markers.dictionary import unit_key
 from bioclocks.study.config import CustomMarker, Danhi, Gold, Lasso, OwnStudy, Study, require
 
@@ -260,8 +261,16 @@ class Plan:
         self, recipe: Recipe, cohort: str, people: Trainees, markers: Sequence[str], settings: dict[str, Any]
     ) -> Training:
         spec, inputs = self.study.cohorts[cohort], self._inputs(markers)
+        fewest = Disclosure.of(self.study.evaluation.suppress_below).fewest
         return Training(
-            recipe, cohort, people, inputs, settings, simulated=spec.simulated, surveyed=bool(spec.survey)
+            recipe,
+            cohort,
+            people,
+            inputs,
+            settings,
+            simulated=spec.simulated,
+            surveyed=bool(spec.survey),
+            fewest=fewest,
         )
 
     def _inputs(self, markers: Sequence[str]) -> list[Input]:
