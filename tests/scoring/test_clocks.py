@@ -20,8 +20,10 @@ from support import OUTCOME, UNITS, simulated
 
 import bioclocks
 from bioclocks import BioclocksError
-from bioclocks.clocks import danhi, gold
+from bioclocks.clocks import danhi, gold, gold_spline
+from bioclocks.clocks.inputs import standard_input
 from bioclocks.clocks.registry import shipped_models
+from bioclocks.evaluation.models import marker_curves
 from bioclocks.markers.dictionary import dictionary
 
 PERSON = {"age": 50, "mcv": 90, "rdw": 13, "lymphocyte_pct": 30, "glucose (mmol/L)": 5}
@@ -175,6 +177,20 @@ def test_gold_spline_finds_a_u_shape_is_flat_beyond_its_range_and_flags_gaps():
     assert (far, gap) == (farther, 0)
     assert scored["gold_spline_flag"].iloc[-1] == "imputed: mcv"
     assert score(grid.assign(rdw=np.nan), model)["gold_spline_flag"].iloc[-1] == "too many markers missing"
+
+
+def test_the_bands_of_a_curve_are_as_wide_as_it_varies_between_studies():
+    curves = []
+    for rng in map(np.random.default_rng, range(30)):
+        age, rdw = rng.uniform(40, 90, 3000), rng.uniform(11, 15, 3000)
+        death = rng.exponential(np.exp(4.5 - 0.08 * (age - 50 + 3 * (rdw - 13))))
+        people = {"age": age, "rdw": rdw, "time": death.clip(max=12), "event": death < 12}
+        model = gold_spline.fit(people | {"draw": rng.random(3000)}, [standard_input("rdw")])
+        curves.append(marker_curves(model).query("at_age == 'Age 75'"))
+    curves = pd.concat(curves).assign(truth=lambda curve: 3 * (curve["value"] - 13))
+    assert curves["truth"].between(curves["years_low"], curves["years_high"]).mean() > 0.9
+    errors = (curves["years"] - curves["truth"]) / (curves["years_high"] - curves["years"]) * 1.96
+    assert 0.7 < errors.std() < 1.2
 
 
 @pytest.mark.parametrize("name", shipped_models())

@@ -21,7 +21,7 @@ GOOD = json.loads(shipped_models()["gold_nhanes"].read_text())
         (json.dumps(GOOD)[:200], "damaged"),
         ("[1, 2]", "damaged"),
         ("", "damaged"),
-        (json.dumps(GOOD | {"format": 2}), "newer than this release"),
+        (json.dumps(GOOD | {"format": 3}), "newer than this release"),
         (json.dumps(GOOD | {"form": "forest"}), "does not know"),
         (json.dumps(GOOD | {"inputs": GOOD["inputs"][1:]}), "weights are not those of the listed markers"),
         (json.dumps(GOOD | {"ages": [20, float("nan")]}), "finite"),

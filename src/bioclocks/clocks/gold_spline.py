@@ -14,6 +14,7 @@ from bioclocks.clocks.recipe import Recipe
 from bioclocks.clocks.span import FEWEST, span
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.stats.arrays import Mask, Matrix, Vector
+from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.gompertz import LOG_RATE, SHAPE, SLOPES, cumulative_hazard, fit_penalised_gompertz
 
 RECIPE = Recipe(
@@ -40,16 +41,20 @@ PENALTY_FACTORS = (0.2, 5.0)
 
 
 class Curve(Stored):
-    """Years at each point of `grid`: at age 70, their change for 15 more years, and men's excess."""
+    """Years at each point of `grid`: at age 70, their change for 15 more years, and men's excess.
+
+    `errors` are the variances of the first two, and their covariance. Format 1 has none.
+    """
 
     grid: list[float]
     years: list[float]
     by_age: list[float]
     by_sex: list[float]
+    errors: tuple[list[float], list[float], list[float]] | None = None
 
     @model_validator(mode="after")
     def _is_a_table(self) -> Self:
-        lengths = {len(column) for _, column in self}
+        lengths = set(map(len, (self.grid, self.years, self.by_age, self.by_sex, *(self.errors or ()))))
         if len(lengths) > 1 or len(self.grid) < 2 or (np.diff(self.grid) <= 0).any():
             raise ValueError("a curve needs a rising grid, and one value at each of its points.")
         return self
@@ -59,6 +64,11 @@ class Curve(Stored):
             np.interp(values, self.grid, c) for c in (self.years, self.by_age, self.by_sex)
         )
         return years + by_age * age + by_sex * male
+
+    def se(self, age: Any) -> Vector:
+        """At each point of `grid`, midway between the sexes."""
+        years, by_age, both = np.array(self.errors or [[np.nan]] * 3)
+        return np.sqrt(years + by_age * age**2 + 2 * both * age)
 
 
 class GoldSpline(Model):
@@ -105,11 +115,11 @@ class _Basis:
     table: Matrix
 
     @classmethod
-    def of(cls, values: Vector) -> "_Basis":
+    def of(cls, values: Vector, fewest: int) -> "_Basis":
         from bioclocks.stats.splines import natural_basis  # scoring should not wait for SciPy
 
         present = values[~np.isnan(values)]
-        knots = _knots(present)
+        knots = _knots(present, fewest)
         grid = np.linspace(knots[0], knots[-1], GRID_POINTS)
         raw = cls(grid, natural_basis(knots, grid)).at(present)
         scale = np.r_[raw[:, 0].std(), np.ones(len(knots) - 2)]
@@ -118,18 +128,21 @@ class _Basis:
     def at(self, values: Vector) -> Matrix:
         return np.nan_to_num(np.array([np.interp(values, self.grid, column) for column in self.table.T]).T)
 
-    def curve(self, years: Vector, level: float = 0.0, male_excess: float = 0.0) -> Curve:
-        """`years` are the coefficients of the basis, then those of its line by age and by sex."""
-        line = self.table[:, 0]
+    def curve(self, fitted: Estimates, level: float = 0.0, male_excess: float = 0.0) -> Curve:
+        """`fitted` are the coefficients of the basis, then those of its line by age and by sex."""
+        line, years, covariance = self.table[:, 0], fitted.values, fitted.covariance
+        variance = ((self.table @ covariance[:-2, :-2]) * self.table).sum(axis=1)
+        errors = variance, line**2 * covariance[-2, -2], line * (self.table @ covariance[:-2, -2])
         return Curve(
             grid=self.grid.tolist(),
             years=(self.table @ years[:-2] + level).tolist(),
             by_age=(line * years[-2]).tolist(),
             by_sex=(line * years[-1] + male_excess).tolist(),
+            errors=tuple(column.tolist() for column in errors),
         )
 
 
-def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
+def fit(people: People, inputs: Sequence[Input], fewest: int = FEWEST) -> GoldSpline:
     inputs, x, kept = training_matrix(
         [_on_curve_scale(marker) for marker in inputs], people, None, MAX_MISSING
     )
@@ -139,7 +152,7 @@ def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
     age_term, sex_term = modifiers(age, sex if by_sex else sex * np.nan)
     per_year = age_effect(age, time, event)
 
-    bases = [_Basis.of(values) for values in (*x.T, age)]
+    bases = [_Basis.of(values, fewest) for values in (*x.T, age)]
     columns, groups = [sex_term], [0]
     for basis, values in zip(bases, (*x.T, age), strict=True):
         line, *bends = basis.at(values).T
@@ -152,9 +165,10 @@ def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
 
     offset, draw = per_year * age, np.asarray(people["draw"])[kept]
     penalties = _tune(time, event, z, offset, np.array(groups), draw)
-    values = fit_penalised_gompertz(time, event, z, offset, penalties[groups]).values
-    years = values[SLOPES] / per_year
-    blocks = np.split(years[1:], np.cumsum([basis.table.shape[1] + 2 for basis in bases])[:-1])
+    fitted = fit_penalised_gompertz(time, event, z, offset, penalties[groups])
+    values, to_years = fitted.values, np.eye(len(fitted.values))[SLOPES] / per_year
+    years, ends = to_years @ values, np.cumsum([basis.table.shape[1] + 2 for basis in bases])
+    blocks = [fitted.transformed(rows) for rows in np.split(to_years[1:], ends[:-1])]
     return GoldSpline(
         inputs=inputs,
         curves={marker.name: bases[i].curve(blocks[i]) for i, marker in enumerate(inputs)},
@@ -165,10 +179,10 @@ def fit(people: People, inputs: Sequence[Input]) -> GoldSpline:
     )
 
 
-def _knots(values: Vector) -> Vector:
+def _knots(values: Vector, fewest: int) -> Vector:
     """The model file shows the outer two, which among few people would be someone's own values."""
-    knots, (low, high) = np.quantile(values, KNOT_QUANTILES), span(values)
-    if len(values) * KNOT_QUANTILES[0] < FEWEST or knots[0] == knots[-1]:
+    knots, (low, high) = np.quantile(values, KNOT_QUANTILES), span(values, fewest)
+    if len(values) * KNOT_QUANTILES[0] < fewest or knots[0] == knots[-1]:
         knots = np.r_[low, knots[1:-1].clip(low, high), high]
     return np.unique(knots) if low < high else low + values.std() * np.array([-1.0, 1.0])
 

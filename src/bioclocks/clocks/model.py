@@ -16,7 +16,7 @@ from bioclocks.reading.flags import Flags
 from bioclocks.stats.arrays import Mask, Matrix, Vector
 from bioclocks.stats.estimates import EVENTS_PER_PARAMETER
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Provenance(Stored):
@@ -50,7 +50,7 @@ class Scores:
 class Model(Stored):
     """A person's score depends on this and on their own row, never on other rows."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     form: str
     name: str = Field(default="clock", pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")
     title: str = ""

@@ -1,17 +1,19 @@
 """Tables that come from a model file or a selection alone."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bioclocks.clocks.danhi import Danhi
-from bioclocks.clocks.gold_spline import GoldSpline, modifiers
+from bioclocks.clocks.gold_spline import Curve, GoldSpline, modifiers
 from bioclocks.clocks.linear import Linear
 from bioclocks.clocks.selection import Selection
 from bioclocks.errors import TooThin
 from bioclocks.evaluation.tidy import with_interval
-from bioclocks.stats.estimates import Estimate
+from bioclocks.stats.arrays import Vector
+from bioclocks.stats.estimates import Z_95, Estimate
 
 
 def weights(model: Linear, constants: bool = True, largest: int | None = None) -> pd.DataFrame:
@@ -77,18 +79,22 @@ def odds_ratios(model: Danhi, model_ages: Sequence[int] | None = None) -> pd.Dat
 
 
 def marker_curves(model: GoldSpline, ages: Sequence[float] = (50, 75)) -> pd.DataFrame:
-    """Midway between the sexes."""
+    """Midway between the sexes. The bands are the penalised fit's own, which allow for its smoothing."""
+
+    def points(curve: Curve, age: Any) -> dict[str, Vector]:
+        older, midway = modifiers(age, 0.5)
+        years, reach = curve.at(np.array(curve.grid), older, midway), Z_95 * curve.se(older)
+        return {"years": years, "years_low": years - reach, "years_high": years + reach}
+
     tables = []
     for marker in model.inputs:
         curve = model.curves[marker.name]
-        grid = np.array(curve.grid)
         for age in np.unique(np.clip(ages, *model.ages)):
-            years = curve.at(grid, *modifiers(age, 0.5))
-            columns = {"at_age": f"Age {age:.0f}", "value": marker.untransformed(grid), "years": years}
-            tables.append(pd.DataFrame({"variable": marker.name, **columns}))
+            place = {"at_age": f"Age {age:.0f}", "value": marker.untransformed(np.array(curve.grid))}
+            tables.append(pd.DataFrame({"variable": marker.name, **place, **points(curve, age)}))
     grid = np.array(model.baseline.grid)
-    columns = {"at_age": "Age itself", "value": grid, "years": model.baseline.at(grid, *modifiers(grid, 0.5))}
-    return pd.concat([*tables, pd.DataFrame({"variable": "age", **columns})])
+    itself = {"variable": "age", "at_age": "Age itself", "value": grid, **points(model.baseline, grid)}
+    return pd.concat([*tables, pd.DataFrame(itself)])
 
 
 def cross_validation(selection: Selection) -> pd.DataFrame:

@@ -63,6 +63,7 @@ def _curves(c: Context) -> Iterator[Item]:
         panel = Panel("Years added by each marker", analysis, drawing, height=1.2)
         caption = (
             "The years that each marker adds, given the others, at two ages and midway between the sexes. "
+            "Bands are 95% intervals. "
             "Each curve is flat beyond its ends. Correlated markers share their effect, so one curve alone "
             "is not a causal or clinical statement."
         )
