@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from bioclocks.cohort.build import build_cohort, sha256
+from bioclocks.cohort.build import build_cohort
 from bioclocks.cohort.cohort import Cohort, Simulation
 from bioclocks.cohort.endpoints import Outcome
 from bioclocks.cohort.split import Split
@@ -21,6 +21,7 @@ from bioclocks.markers.dictionary import dictionary
 from bioclocks.pipeline.layout import Layout
 from bioclocks.pipeline.rehearsal import Rehearsal
 from bioclocks.pipeline.stored import StoredResults
+from bioclocks.reading.checksum import sha256
 from bioclocks.sources.simulate.cohorts import simulate
 
 ROOT = Path(__file__).parents[1]

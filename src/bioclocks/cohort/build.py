@@ -1,6 +1,5 @@
 """From a cohort's table to its canonical one, a block at a time."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -19,6 +18,7 @@ from bioclocks.cohort.translator import Translator
 from bioclocks.cohort.visits import order_visits
 from bioclocks.cohort.wording import STUDY_FILE, Wording
 from bioclocks.errors import BioclocksError
+from bioclocks.reading.checksum import sha256
 from bioclocks.reading.flags import Flags
 from bioclocks.reading.stack import files_of
 from bioclocks.reading.table import Table
@@ -143,18 +143,14 @@ def build_cohort(
     seed: int,
     split: Split,
     doubts: list[str] | None = None,
+    checksum: Callable[[Path], str] = sha256,
 ) -> dict[str, Any]:
     """Writes the canonical table, and returns the account of it with each file's checksum."""
     blocks = CanonicalBlocks(cohort, open_table(cohort, sources), seed, split, doubts=doubts)
     write_blocks(blocks, output, cohort.simulated)
     account = blocks.account(lambda: read_columns(output, ["id"])["id"])
     files = [*sources, *(path for file in cohort.further_files for path in files_of(file.path))]
-    return account | {"sha256": {str(path): sha256(path) for path in files}}
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    return account | {"sha256": {str(path): checksum(path) for path in files}}
 
 
 def _frame(columns: dict[str, Any], impossible: dict[str, Mask], first_row: int) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Protein and metabolite tables in their vendors' layouts, aligned with a cohort's rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from bioclocks.cohort import olink
-from bioclocks.cohort.build import sha256
 from bioclocks.cohort.cohort import NOT_MARKERS, Cohort
 from bioclocks.cohort.columns import named_columns
 from bioclocks.cohort.omics_samples import Samples
@@ -18,6 +17,7 @@ from bioclocks.cohort.omics_values import Measured
 from bioclocks.cohort.omics_wide import read_wide
 from bioclocks.cohort.store import read_columns, write_blocks
 from bioclocks.errors import BioclocksError
+from bioclocks.reading.checksum import sha256
 from bioclocks.reading.stack import files_of
 from bioclocks.reading.table import Table
 from bioclocks.stats.arrays import Index
@@ -26,7 +26,9 @@ MAX_VALUES = 2_000_000_000
 BLOCK_VALUES = 20_000_000
 
 
-def build_omics(spec: Omics, cohort: Cohort, cohort_path: Path, output: Path) -> dict[str, Any]:
+def build_omics(
+    spec: Omics, cohort: Cohort, cohort_path: Path, output: Path, checksum: Callable[[Path], str] = sha256
+) -> dict[str, Any]:
     """Writes one row for each of the cohort's rows, and returns the panels and an account of the join."""
     path = Path(spec.path)
     ids = ["SampleID", cohort.id_column] if spec.layout == "olink" else [cohort.id_column, "SampleID"]
@@ -57,7 +59,7 @@ def build_omics(spec: Omics, cohort: Cohort, cohort_path: Path, output: Path) ->
             f"{path}: {note.removeprefix(f'{path}: ')}": count
             for note, count in (+table.dialect.counts).items()
         },
-        "sha256": {str(path): sha256(path)},
+        "sha256": {str(path): checksum(path)},
     }
 
 

@@ -47,13 +47,12 @@ def read_wide(
             yield block, places, olink_quality.passing(block, flags, places >= 0)
 
     # The ids alone show a wrong join or too large a table, before any value is read.
-    counts, before = table.dialect.counts, table.dialect.counts.copy()
     has_row = np.zeros(len(samples.ids), bool)
-    for block, places, rows in placed([]):
-        check_size(table.dialect.file, len(samples.seen) * len(features), limit)
-        _refuse_repeats(only(block[samples.key], rows), places[rows], has_row)
-    counts.clear()  # the second reading counts the same rows again
-    counts.update(before + Counter(samples.account()))
+    with table.previewed():
+        for block, places, rows in placed([]):
+            check_size(table.dialect.file, len(samples.seen) * len(features), limit)
+            _refuse_repeats(only(block[samples.key], rows), places[rows], has_row)
+    table.dialect.counts.update(samples.account())
     if not has_row.any():
         raise samples.nobody()
     column_of, values = np.cumsum(has_row) - 1, np.empty((len(features), has_row.sum()))

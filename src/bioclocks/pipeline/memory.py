@@ -1,16 +1,16 @@
 """What is remembered between runs. It is kept with Snakemake's own records, and is lost along with them."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from secrets import token_hex
+
+from bioclocks.reading.checksum import sha256
 
 MEMORY = Path(".snakemake/bioclocks")
 
 
 def checksums(paths: Iterable[str | Path]) -> list[str]:
-    """Of each file's content. It is read again only after a write, which always moves its ctime."""
-    return [f"{path} {_checksum(Path(path))}" for path in paths if Path(path).exists()]
+    return [f"{path} {checksum(Path(path))}" for path in paths if Path(path).exists()]
 
 
 def records_name(results: Path, signature: Path) -> str:
@@ -28,12 +28,12 @@ def records_name(results: Path, signature: Path) -> str:
     return name
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
+    """Of a file's content. It is read again only after a write, which always moves its ctime."""
     stat = path.stat()
     remembered = MEMORY / f"{stat.st_ino}-{stat.st_size}-{stat.st_mtime_ns}-{stat.st_ctime_ns}"
     if not remembered.exists():
-        with path.open("rb") as stream:
-            _write(remembered, hashlib.file_digest(stream, "sha256").hexdigest())
+        _write(remembered, sha256(path))
     return remembered.read_text()
 
 

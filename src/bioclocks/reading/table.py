@@ -91,6 +91,14 @@ class Table:
         }
 
     @contextmanager
+    def previewed(self) -> Iterator[None]:
+        """For rows that will be read again: what is counted meanwhile is forgotten."""
+        counts, before = self.dialect.counts, self.dialect.counts.copy()
+        yield
+        counts.clear()
+        counts.update(before)
+
+    @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield

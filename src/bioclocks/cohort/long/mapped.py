@@ -160,8 +160,7 @@ def _index_dates(cohort: Cohort, people: Table | None, ids: pa.Array) -> Vector:
         people.require(column, "Correct `tests.index`.")[0]
         for column in (cohort.id_column, name.removeprefix("main."))
     )
-    counts = people.dialect.counts.copy()
-    block = people.whole([key, date])
-    people.dialect.counts = counts  # it will be read again
+    with people.previewed():
+        block = people.whole([key, date])
     positions = pc.index_in(ids, unique_ids(block[key])).fill_null(-1).to_numpy()
     return np.r_[read_dates(block[date], cohort.missing), np.nan][positions]

@@ -60,7 +60,8 @@ def widened(table: Table, wanted: Wanted, wording: Wording) -> tuple[Table, Stat
     roles = find_roles(table, [role for role in ROLES if role != "test"], named, wording.column)
     if not (named["test"] or "value" in roles) and any(map(wanted.marker_of, table.names)):
         return table, stated
-    first = _first_block(table)
+    with table.previewed():
+        first = next(table.blocks(range(len(table.names))))
     if named["test"]:
         roles |= find_roles(table, ["test"], named, wording.column)
     else:
@@ -82,13 +83,6 @@ def widened(table: Table, wanted: Wanted, wording: Wording) -> tuple[Table, Stat
     units = {name: unit for name, unit in stated.units.items() if name not in records.markers}
     columns = {name: at for name, at in stated.columns.items() if name not in (*ROLES, *pivot.columns)}
     return pivot, replace(stated, units=units, columns=columns | {"id": pivot.names[0]})
-
-
-def _first_block(table: Table) -> Block:
-    counts = table.dialect.counts.copy()
-    first = next(table.blocks(range(len(table.names))))
-    table.dialect.counts = counts  # it will be read again
-    return first
 
 
 def _constant_within_visits(table: Table, first: Block, roles: Mapping[str, int]) -> list[int]:
