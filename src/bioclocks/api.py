@@ -58,7 +58,10 @@ def read_table(path: str | Path, encoding: str | None = None, sheet: str | None 
     BioclocksError
         If the file is absent, damaged or ambiguous.
     """
-    return as_frame(Table(Path(path), [*known_headers(), *HEADERS], encoding, sheet))
+    table = Table(Path(path), [*known_headers(), *HEADERS], encoding, sheet)
+    people = as_frame(table)
+    _said(+table.dialect.counts, [*table.dialect.remarks, f"{path}: {len(people):,} rows read"])
+    return people
 
 
 def score(

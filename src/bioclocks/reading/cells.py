@@ -67,6 +67,8 @@ class Dialect:
     decimal: str = "."
     day_first: bool | None = None
     counts: Counter[str] = field(default_factory=Counter)
+    # Once the file has been read to its end. Only this can show a user that it was cut between two rows.
+    rows_read: int = 0
     # Choices that reading made and the user should see, such as the encoding or the sheet.
     remarks: list[str] = field(default_factory=list)
 

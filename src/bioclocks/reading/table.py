@@ -12,14 +12,19 @@ import pyarrow.compute as pc
 
 from bioclocks.errors import BioclocksError, did_you_mean
 from bioclocks.reading.cells import Cells, Dialect
+from bioclocks.reading.footer import COLUMNS_JUDGED, LEFT_OUT, footer_rows, subtotals
 from bioclocks.reading.formats import open_raw
 from bioclocks.reading.headers import Headers, header_key
 from bioclocks.reading.raw import Opening
-from bioclocks.stats.arrays import Index
+from bioclocks.stats.arrays import Index, Mask
 
 PLAIN_TEXT = (".csv", ".tsv", ".txt")
+ROWS_HELD_BACK = 100
+EMPTY = "empty rows skipped"
 
 Block = dict[int, Cells]
+# Some columns by their positions, and the numbers of their rows.
+_Part = tuple[dict[int, pa.Array], Index]
 
 
 class Table:
@@ -28,6 +33,7 @@ class Table:
     # The rows under the header, empty ones included, where the format records them.
     known_rows: int | None = None
     _path: Path | None = None
+    _footer: Sequence[int] = ()
 
     def __init__(
         self,
@@ -64,22 +70,16 @@ class Table:
             return sum(chunk.count(b"\n") for chunk in chunks) - (self._raw.first_row - 1)
 
     def blocks(self, columns: Sequence[int], numeric: Sequence[int] | None = None) -> Iterator[Block]:
-        """Rows empty in all `columns` are counted and left out. `numeric` columns show the decimal mark."""
+        """Totals and rows empty in all `columns` are counted, not given. `numeric` show the decimal mark."""
         columns = sorted(set(columns))
-        next_row, any_rows = self._raw.first_row, False
+        read = 0
         with self._explained():
-            for arrays in self._raw.read(columns):
-                by_column = dict(zip(columns, map(plain, arrays), strict=True))
-                rows: Index = np.arange(next_row, next_row + len(arrays[0]))
-                next_row += len(rows)
-                by_column, rows = without_empty_rows(by_column, rows, self.dialect)
-                if not len(rows):
-                    continue
-                if not any_rows:
-                    self.dialect.learn_decimal_mark([by_column[column] for column in numeric or columns])
-                any_rows = True
-                yield {i: Cells(array, self.names[i], rows, self.dialect) for i, array in by_column.items()}
-        if not any_rows:
+            for arrays, rows in self._above_the_footer(columns, numeric or columns):
+                if len(rows):
+                    read += len(rows)
+                    yield {i: Cells(arrays[i], self.names[i], rows, self.dialect) for i in columns}
+        self.dialect.rows_read = read
+        if not read:
             raise BioclocksError(f"{self.dialect.file} has a header but no rows. Export it again.")
 
     def whole(self, columns: Sequence[int]) -> Block:
@@ -89,6 +89,43 @@ class Table:
             i: Cells(_concatenate([block[i].values for block in blocks]), self.names[i], rows, self.dialect)
             for i in blocks[0]
         }
+
+    def _above_the_footer(self, columns: Sequence[int], numeric: Sequence[int]) -> Iterator[_Part]:
+        """The last rows wait until the file has ended, since they may be its totals."""
+        waiting: list[_Part] = []
+        # A row of totals mostly has its label in the first column.
+        for arrays, rows in self._filled(sorted({0, *columns}), columns, self.dialect):
+            if not waiting:
+                self.dialect.learn_decimal_mark([arrays[column] for column in numeric])
+            waiting.append((arrays, rows))
+            while sum(len(rows) for _, rows in waiting[1:]) >= ROWS_HELD_BACK:
+                yield self._without_totals(*waiting.pop(0))
+        if waiting and not self._footer:
+            last = [
+                _concatenate([arrays[i] for arrays, _ in waiting])
+                for i in list(waiting[0][0])[:COLUMNS_JUDGED]
+            ]
+            self._footer = footer_rows(last, self._first_columns, self.dialect.decimal)
+        yield from (self._without_totals(*part) for part in waiting)
+
+    def _without_totals(self, arrays: dict[int, pa.Array], rows: Index) -> _Part:
+        totals = np.isin(rows, self._footer) | subtotals(arrays[0])
+        return without_rows(arrays, rows, totals, self.dialect, LEFT_OUT)
+
+    def _first_columns(self) -> Iterator[tuple[list[pa.Array], Index]]:
+        columns = range(min(len(self.names), COLUMNS_JUDGED))
+        return ((list(arrays.values()), rows) for arrays, rows in self._filled(columns, columns, Dialect("")))
+
+    def _filled(self, columns: Sequence[int], judged: Sequence[int], dialect: Dialect) -> Iterator[_Part]:
+        """The rows that are not empty in all the `judged` columns."""
+        next_row = self._raw.first_row
+        for raw in self._raw.read(columns):
+            arrays = dict(zip(columns, map(plain, raw), strict=True))
+            rows: Index = np.arange(next_row, next_row + len(raw[0]))
+            next_row += len(rows)
+            arrays, rows = without_rows(arrays, rows, empty_rows([arrays[i] for i in judged]), dialect, EMPTY)
+            if len(rows):
+                yield arrays, rows
 
     @contextmanager
     def previewed(self) -> Iterator[None]:
@@ -134,16 +171,20 @@ def _concatenate(arrays: Sequence[pa.Array]) -> pa.Array:
     return pa.concat_arrays(arrays if alike else [array.cast(pa.string()) for array in arrays])
 
 
-def without_empty_rows(
-    arrays: dict[int, pa.Array], rows: Index, dialect: Dialect
-) -> tuple[dict[int, pa.Array], Index]:
+def empty_rows(arrays: Sequence[pa.Array]) -> Mask:
     blank: Any = None
-    for array in arrays.values():
+    for array in arrays:
         empty = array.is_null()
         if pa.types.is_string(array.type):
             empty = pc.or_kleene(empty, pc.utf8_is_space(array))
         blank = empty if blank is None else pc.and_(blank, empty)
         if not blank.true_count:
-            return arrays, rows
-    dialect.counts["empty rows skipped"] += blank.true_count
-    return {i: array.filter(pc.invert(blank)) for i, array in arrays.items()}, rows[~np.asarray(blank)]
+            return np.zeros(len(array), bool)
+    return np.asarray(blank)
+
+
+def without_rows(arrays: dict[int, pa.Array], rows: Index, lost: Mask, dialect: Dialect, note: str) -> _Part:
+    if not lost.any():
+        return arrays, rows
+    dialect.counts[note] += int(lost.sum())
+    return {i: array.filter(~lost) for i, array in arrays.items()}, rows[~lost]

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from bioclocks.errors import BioclocksError
 from bioclocks.reading.cells import Cells
+from bioclocks.reading.footer import names_a_summary
 from bioclocks.reading.headers import Headers, header_key
 from bioclocks.reading.table import Block, Table, no_such_column
 
@@ -98,6 +99,8 @@ class Melted(Table):
         self.kept |= find_roles(table, ["specimen"], {}, "")
         others = [i for i, name in enumerate(table.names) if name.strip() and i not in self.kept.values()]
         self.across = [i for i in others if not _ABOUT_THE_TEST.fullmatch(header_key(table.names[i]))]
+        while len(self.across) > 2 and names_a_summary(table.names[self.across[-1]]):
+            self.across.pop()
         if not self.across:
             raise BioclocksError(
                 f"{self.dialect.file} names tests, but has no column of results beside them."
