@@ -53,6 +53,15 @@ def test_a_low_percentage_is_scored_once_it_is_known_for_one():
     assert ages(headed) == ages(person, units={"lymphocyte_pct": "%"})
 
 
+@pytest.mark.parametrize("rows", [2, 5])
+def test_a_stated_percentage_is_not_believed_of_several_counts(rows):
+    people, stated = case(1).head(rows), {"units": {"lymphocyte_pct": "%"}}
+    with pytest.raises(BioclocksError, match="is this a count"):
+        ages(people, **stated)
+    headed = people.rename(columns={"Lymphocytes": "Lymphocytes (%)"})
+    assert ages(people, trust_units=True, **stated) == ages(headed)
+
+
 def test_no_statement_overrides_a_header():
     assert ages(case(19), units={"lymphocyte_pct": "%"}) == clean()
     with pytest.raises(BioclocksError, match="lymphocyte_count"):

@@ -158,6 +158,7 @@ def test_a_join_keeps_the_main_files_people_and_counts_the_others(tmp_path):
     assert {note.partition(": ")[2]: count for note, count in account["notes"].items()} == {
         "ids not in the cohort": 1,
         "people with no row": 1,
+        "rows read": 2,
     }
 
 

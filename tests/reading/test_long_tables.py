@@ -111,6 +111,7 @@ c,2012-01-01,2160-0,0.8,mg/dL
     )
     assert_allclose(people["creatinine"], [1, np.nan, 0.7], rtol=1e-3)
     assert account["notes"] == {
+        "tests.csv: rows read": 7,
         "rows of other tests, such as 718-7": 1,
         "tests with no date, or outside the window": 2,
         "tests passed over for a nearer or better one": 1,
@@ -166,7 +167,7 @@ c,2005-01-01,i21
     )
     found = people[["time_to_infarction", "incident_infarction", "prevalent_infarction"]]
     assert_allclose(found, [[3, 1, 0], [6, 0, 0], [np.nan, np.nan, 1]], atol=0.01)
-    assert account["notes"] == {"diagnoses.csv: rows of other diagnoses": 1}
+    assert account["notes"] == {"diagnoses.csv: rows of other diagnoses": 1, "diagnoses.csv: rows read": 5}
 
 
 @pytest.mark.parametrize(

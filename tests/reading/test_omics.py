@@ -65,6 +65,7 @@ def test_a_wide_table_is_joined_on_id_and_keeps_names_that_differ_only_in_case(r
     )
     assert values == {"GAB2": [3, None, 1], "Gab2": [None, None, 2]}
     assert account["notes"] == {
+        "rows read": 4,
         "ids not in the cohort": 1,
         "people with no row": 1,
         "rows with no id, left out": 1,
@@ -116,6 +117,7 @@ def test_explore_ht_loses_its_controls_and_failures_and_keeps_its_warnings(read,
         "GBP1 (block 5)": [3, None, None],
     }
     assert account["notes"] == {
+        "rows read": 12,
         "rows of control samples, left out": 2,
         "rows of control assays, left out": 1,
         "control assays, left out (Extension control 1)": 1,
@@ -170,6 +172,7 @@ def test_nightingales_tags_are_gaps_and_its_other_columns_are_no_features(read):
         "Total_C (mmol/L)": [5, None, None],
     }
     assert account["notes"] == {
+        "rows read": 2,
         "columns left out as no measure of Nightingale's (gender, baseline_age, smoker, glucose)": 4,
         "cells with the laboratory's tag in place of a value, read as gaps": 3,
         "people with no row": 1,

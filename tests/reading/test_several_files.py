@@ -81,4 +81,8 @@ def test_ids_that_fail_to_match_stop_the_run(read, ids, message):
 def test_a_partial_overlap_can_be_declared_and_both_sides_are_counted(read):
     files, join = {"main": FOUR, "lab": "id,mcv\n0007,90\nx,1\ny,1\n"}, {"path": "lab.csv", "partial": True}
     _, account = read(files, join={"lab": join}, columns=PERSON | {"mcv": "mcv"})
-    assert account["notes"] == {"lab.csv: ids not in the cohort": 2, "lab.csv: people with no row": 3}
+    assert account["notes"] == {
+        "lab.csv: ids not in the cohort": 2,
+        "lab.csv: people with no row": 3,
+        "lab.csv: rows read": 3,
+    }

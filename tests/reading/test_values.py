@@ -120,8 +120,14 @@ def test_none_is_an_answer_and_na_a_centre(read, people):
         "centre": {"column": "centre", "reference": "EU"},
     }
     table, _ = read(people, covariates=covariates)
-    assert (table["alcohol"] == "none").sum() == table["alcohol"].isna().sum() == 500
+    assert (table["alcohol"] == "None").sum() == table["alcohol"].isna().sum() == 500
     assert table["centre"].notna().all()
+
+
+def test_a_level_keeps_its_commonest_spelling(read, people):
+    people["smoker"] = np.resize(["ex-smoker", "Ex-Smoker", "Ex-Smoker ", "NEVER", "Über 20"], len(people))
+    table, _ = read(people, covariates={"smoker": {"column": "smoker", "reference": "Never"}})
+    assert table["smoker"].value_counts().to_dict() == {"Ex-Smoker": 1200, "Never": 400, "Über 20": 400}
 
 
 def test_rs_na_is_missing_and_an_unclear_one_is_a_question(tmp_path):

@@ -1,4 +1,4 @@
-"""Which of a category's names mean missing. 'None' is an answer, and NA can be North America."""
+"""A category's names: their spelling, and which mean missing. 'None' is an answer, and NA can be a place."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +15,17 @@ class Categories:
 
     def __init__(self) -> None:
         self._na_is_missing: dict[str, bool] = {}
+        self._spellings: dict[str, dict[str, str]] = {}
+
+    def spelt_alike(self, name: str, text: pa.Array, reference: str) -> pa.Array:
+        """'Never' and 'never' are one level, under its commonest spelling in the first block that has it."""
+        spellings = self._spellings.setdefault(name, {code(reference): reference})
+        found = text.drop_null().value_counts().to_pylist()
+        for level in sorted(found, key=lambda level: (-level["counts"], level["values"])):
+            spellings.setdefault(code(level["values"]), level["values"])
+        encoded = text.dictionary_encode()
+        levels = [spellings[code(level)] for level in encoded.dictionary.to_pylist()]
+        return pa.array(levels, pa.string()).take(encoded.indices)
 
     def gaps(
         self,

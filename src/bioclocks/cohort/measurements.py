@@ -9,20 +9,26 @@ import pyarrow.compute as pc
 
 from bioclocks.cohort.columns import Age, Checked, Measurement, Score
 from bioclocks.cohort.rows import Rows, combine
+from bioclocks.cohort.unit_steps import UnitSteps
 from bioclocks.cohort.values import Tally
 from bioclocks.cohort.wording import Wording
 from bioclocks.errors import BioclocksError
 from bioclocks.markers.dictionary import Marker, dictionary
-from bioclocks.markers.units import YEARS, require_unit, settle_unit
+from bioclocks.markers.units import YEARS, count_doubt, require_unit, settle_unit
 from bioclocks.reading.arrow import to_numbers
 from bioclocks.reading.cells import MISSING, Cells, code
 from bioclocks.reading.dates import DAYS_PER_YEAR, read_dates
+from bioclocks.reading.headers import header_key, split_unit
 from bioclocks.stats.arrays import Mask, Vector
 
 OLDEST = 125
 POSSIBLE_SCORES = (-50, 250)
 ANYTHING = (-np.inf, np.inf)
 NOT_USED, UNUSUAL = "values, not used", "unusual values, kept"
+_IF_MIXED = (
+    "If the laboratory's report agrees, convert them, or give each row's unit in a column beside this one, "
+    "named as it is with '_unit' added."
+)
 _OPEN_ENDED = r"(?i)^\s*(>|≥|over|above)=?\s*\d+|\d\s*(\+|(or|and) (older|over|above|more))"
 _UNDO: dict[str, Callable[[Vector], Vector]] = {
     "log": np.exp,
@@ -63,6 +69,7 @@ class Measurements:
         # For the latest block: the rows in which each variable was blanked.
         self.impossible: dict[str, Mask] = {}
         self._watched: dict[tuple[str, str], _Watched] = {}
+        self._steps: dict[tuple[str, ...], UnitSteps] = {}
         self._judged: set[tuple[str, str]] = set()
 
     def age(self, rows: Rows, spec: Age) -> Vector:
@@ -124,6 +131,12 @@ class Measurements:
         return self._possible(f"score:{name}", "a biological age", spec, cells, values, POSSIBLE_SCORES)
 
     def finish(self) -> None:
+        self._judge_columns()
+        for steps in self._steps.values():
+            if doubt := steps.doubt():
+                self._doubt(f"{doubt} {_IF_MIXED} {self.wording.trust}")
+
+    def _judge_columns(self) -> None:
         for column in self._watched.values():
             tally = column.tally
             if tally.has_many_impossible:
@@ -154,11 +167,19 @@ class Measurements:
             _say(cells, f"{name}: '{cells.header.strip()}', in {unit}")
             if spec.check_unit and (doubt := marker.unit_doubt(rows.one_for_each_person(values), unit)):
                 self._doubt(f"{cells.where}: {doubt} {remedy} {self.wording.trust}")
+            elif spec.check_unit and (doubt := count_doubt(name, cells, marker.from_unit(values, unit))):
+                self._doubt(f"{cells.where}: {doubt} {self.wording.trust}")
         low, high = marker.in_unit(np.array(marker.possible), unit) * (1 - 1e-12, 1 + 1e-12)
         what = f"a possible value of {name} in {unit}"
         values = marker.from_unit(self._possible(name, what, spec, cells, values, (low, high), unit), unit)
         unusual = (values < marker.usual[0]) | (values > marker.usual[1])
         cells.count(f"{name} in {unit}: {UNUSUAL}", unusual)
+        if spec.check_unit and not any(rows.unit_cells(spec)):
+            # Stacked files share a header but for its unit. A long table's tests and units are each apart.
+            key = (name, header_key(split_unit(cells.header)[0]), spec.unit or "")
+            steps = self._steps.setdefault(key, UnitSteps(marker))
+            steps.units[unit] = None
+            steps.add(cells, values, rows.is_new_person, rows.groupings)
         return values
 
     def _possible(
@@ -215,10 +236,7 @@ class Measurements:
 def _mixed_units(marker: Marker, odd: Vector) -> str | None:
     for unit in marker.accepted_units:
         if marker.median[0] <= np.median(marker.from_unit(odd, unit)) <= marker.median[1]:
-            return (
-                f"They look like {unit}. If the laboratory's report agrees, convert them, or give each row's "
-                "unit in a column beside this one, named as it is with '_unit' added."
-            )
+            return f"They look like {unit}. {_IF_MIXED}"
     return None
 
 

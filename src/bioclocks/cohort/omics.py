@@ -53,6 +53,7 @@ def build_omics(
         raise BioclocksError(f"{path}: '{min(clashes)}' is not a measured feature. List it under `exclude`.")
     panels = _panels(measured, spec)
     write_blocks(_blocks(measured, baseline[measured.people], len(people)), output, cohort.simulated)
+    table.dialect.counts["rows read"] = table.dialect.rows_read
     return {
         "panels": panels,
         "notes": {

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from bioclocks.cohort.categories import Categories
 from bioclocks.cohort.columns import Column, Date, Flag, Measurement, Number, Onset
+from bioclocks.cohort.unit_steps import Grouping
 from bioclocks.errors import BioclocksError
 from bioclocks.reading.cells import MISSING, Cells, clean, code
 from bioclocks.reading.dates import NO_DATE, dates_from_parts, read_dates
@@ -31,6 +32,7 @@ class Rows:
     units    for each name, the column beside each of its cells that has a unit for every row, if any
     ids      whose each row is, where that is known
     onsets   for each event of a table of diagnoses: its first date, and whether a record has no date
+    settings the columns, such as a centre or a period, by which a marker's unit may differ
     """
 
     by_name: Mapping[str, list[Cells]]
@@ -39,6 +41,7 @@ class Rows:
     ids: Cells | None = None
     onsets: Mapping[str, tuple[Vector, Mask]] = field(default_factory=dict)
     categories: Categories = field(default_factory=Categories)
+    settings: Sequence[Cells] = ()
 
     def all_cells(self, spec: Column) -> list[Cells]:
         return [cells for name in spec.column for cells in self.by_name[name]]
@@ -60,6 +63,22 @@ class Rows:
             return values
         present = ~np.isnan(values)
         return values[present][np.unique(self._people[present], return_index=True)[1]]
+
+    @cached_property
+    def groupings(self) -> list[Grouping]:
+        return [(cells.header.strip(), *cells.distinct()) for cells in self.settings]
+
+    @cached_property
+    def is_new_person(self) -> Mask | bool:
+        """False where a row has the id and the settings of the row above."""
+        if self.ids is None or pa.types.is_nested((ids := self.ids.values).type):
+            return True
+        if not (repeats := pc.equal(ids[1:], ids[:-1])).true_count:
+            return True
+        same = np.r_[False, np.from_dlpack(pc.and_kleene(repeats, repeats.is_valid()).cast(pa.uint8())) == 1]
+        for _, _, positions in self.groupings:
+            same[1:] &= np.diff(positions) == 0
+        return ~same
 
     @cached_property
     def _people(self) -> Index:

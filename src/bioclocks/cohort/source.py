@@ -1,5 +1,6 @@
 """A cohort's files as one stream of rows."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,11 +21,17 @@ from bioclocks.cohort.measurements import Measurements
 from bioclocks.cohort.rows import Rows
 from bioclocks.cohort.wording import STUDY_FILE
 from bioclocks.errors import BioclocksError
+from bioclocks.reading.headers import header_key
 from bioclocks.reading.stack import Stack, dialects_of, files_of
 from bioclocks.reading.table import Block, Table, no_such_column
 
 # One column can serve as both of these.
 _SAME_TEST = {"glucose", "fasting_glucose"}
+# Headers of what can go with a change of laboratory, and so of unit.
+_SETTING = re.compile(
+    r"(study|assessment)?(cent(re|er)|site|lab|laboratory|hospital|clinic|country|cohort|period|cycle|wave|batch)"
+    r"(id|no|code|name)?"
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,7 @@ class Source:
         self.units = {name: self._unit_columns(name) for spec in markers for name in spec.column}
         for columns in (cohort.columns, *cohort.waves):
             self._refuse_shared_columns(columns)
+        self._settings = self._find_settings()
         self.onsets = None
         if spec := cohort.diagnoses:
             self._read.append(table := self._open(spec, [spec.id, spec.code, *USUAL["code"]]))
@@ -84,7 +92,11 @@ class Source:
 
     @property
     def counts(self) -> Counter[str]:
-        return sum((dialect.counts for table in self._read for dialect in dialects_of(table)), Counter())
+        dialects = [dialect for table in self._read for dialect in dialects_of(table)]
+        counts = sum((dialect.counts for dialect in dialects), Counter[str]())
+        # The main file's rows are the cohort's own, unless it was pivoted.
+        others = [d for d in dialects if d is not self.main.dialect or isinstance(self.main, Pivot)]
+        return counts | Counter({f"{dialect.file}: rows read": dialect.rows_read for dialect in others})
 
     @property
     def remarks(self) -> list[str]:
@@ -127,11 +139,24 @@ class Source:
             for name, at in self.units.items()
         }
         ids = by_name[self.cohort.id_column][0] if self.cohort.columns.id else None
-        return Rows(by_name, self.cohort.missing, units, ids, onsets or {}, self.categories)
+        settings = [blocks[table][position] for table, position in self._settings]
+        return Rows(by_name, self.cohort.missing, units, ids, onsets or {}, self.categories, settings)
 
     def columns_of(self, table: Table) -> list[int]:
         own = {name: at for name, (owner, at) in self.places.items() if owner is table}
-        return [i for name, at in own.items() for i in (*at, *self.units.get(name, ())) if i is not None]
+        mapped = [i for name, at in own.items() for i in (*at, *self.units.get(name, ())) if i is not None]
+        return mapped + [i for owner, i in self._settings if owner is table and i not in mapped]
+
+    def _find_settings(self) -> list[tuple[Table, int]]:
+        """The mapped period, and any column that is headed as a centre or the like."""
+        period, main = self.cohort.columns.period, self.main
+        mapped = [self.places[name] for name in (period.column if period else ())]
+        found = [(table, at[0]) for table, at in mapped]
+        for position, name in enumerate(main.names):
+            parts = main.parts if isinstance(main, Stack) else ()
+            if _SETTING.fullmatch(header_key(name)) and all(part.headers.like(name) for part in parts):
+                found.append((main, position))
+        return list(dict.fromkeys(found))
 
     @property
     def _id_position(self) -> int:

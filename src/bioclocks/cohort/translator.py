@@ -7,7 +7,6 @@ import re
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.columns import DISEASES, HABITS, PER_YEAR, SIDES, Columns, Covariate, Sex
@@ -17,7 +16,7 @@ from bioclocks.cohort.rows import Rows, combine
 from bioclocks.cohort.wording import STUDY_FILE, Wording
 from bioclocks.markers.derived import DERIVED, derivable
 from bioclocks.reading.arrow import categories
-from bioclocks.reading.cells import Cells, code
+from bioclocks.reading.cells import Cells
 from bioclocks.reading.dates import DAYS_PER_YEAR, read_dates
 from bioclocks.stats.arrays import Mask, Vector
 
@@ -162,11 +161,7 @@ class Translator:
             return categories(level, names)
         if spec.reference is None:
             return self.measure.number(rows, f"covariate:{name}", spec)
-        # Levels are compared as codes, so that 'Never' and 'never ' are one level.
-        text = rows.text(spec, keep=spec.reference).dictionary_encode()
-        codes = map(code, text.dictionary.to_pylist())
-        levels = [spec.reference if level == code(spec.reference) else level for level in codes]
-        return pa.array(levels, pa.string()).take(text.indices)
+        return rows.categories.spelt_alike(name, rows.text(spec, keep=spec.reference), spec.reference)
 
     def _sampling(self, rows: Rows) -> dict[str, Any]:
         found: dict[str, Any] = {"period": rows.text(self.columns.period)} if self.columns.period else {}

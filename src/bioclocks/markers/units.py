@@ -11,6 +11,7 @@ from bioclocks.markers.phrases import phrases, pieces, vocabulary
 from bioclocks.markers.spelling import loose_key, unit_key
 from bioclocks.reading.cells import Cells
 from bioclocks.reading.headers import split_unit
+from bioclocks.stats.arrays import Vector
 
 YEARS = ("y", "yr", "yrs", "year", "years")
 ROWS_JUDGED = 1000
@@ -26,10 +27,8 @@ def settle_unit(name: str, stated: str | None, cells: Cells, remedy: str) -> str
     except BioclocksError as error:
         raise BioclocksError(f"{cells.where}: {error}") from None
     if not stated and (doubt := look_alike_doubt(name, cells)):
-        count = dictionary()[name].count
-        instead = f" If it is a count, state the unit of {count} instead." if count else ""
         raise BioclocksError(
-            f"{cells.where}: {doubt} Check the laboratory's report.{instead} "
+            f"{cells.where}: {doubt} Check the laboratory's report.{_if_a_count(name)} "
             f"Only if it says {unit}, confirm that unit. {remedy}"
         )
     return unit
@@ -65,7 +64,27 @@ def look_alike_doubt(name: str, cells: Cells) -> str | None:
         if marker.count:
             cells.dialect.remarks.append(remark)
         return None
+    return _is_it_mistaken(name, middle)
+
+
+def count_doubt(name: str, cells: Cells, values: Vector) -> str | None:
+    """One ill person can have a percentage as low as a count. Several are doubted, even with % stated."""
+    marker, present = dictionary()[name], values[values >= 0]
+    if not (marker.count and marker.bare and len(present) > 1 and read_as(name, cells.header).bare):
+        return None
+    if (middle := median(present)) >= min(marker.bare[0], marker.median[0]):
+        return None
+    return f"{_is_it_mistaken(name, middle)}{_if_a_count(name)}"
+
+
+def _is_it_mistaken(name: str, middle: float) -> str:
+    marker = dictionary()[name]
     return f"with a median of {middle:.4g}, is this {marker.mistaken}, and not {name} in {marker.unit}?"
+
+
+def _if_a_count(name: str) -> str:
+    count = dictionary()[name].count
+    return f" If it is a count, state the unit of {count} instead." if count else ""
 
 
 def require_unit(name: str, spellings: tuple[str, ...], cells: Cells) -> None:

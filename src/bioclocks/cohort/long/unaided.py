@@ -79,6 +79,7 @@ def widened(table: Table, wanted: Wanted, wording: Wording) -> tuple[Table, Stat
         table.dialect.remarks.append(f"Read as tests down the side, with each {table.names[0]} across.")
     missing = list(map(str, stated.missing))
     records = Records(table, roles, wanted.targets_of, Measurements(wording), missing, carried)
+    table.dialect.remarks.append(f"{table.dialect.rows_read:,} rows were read.")
     pivot = Pivot(records, nearest=False, timing=None, remedy=wording.column)
     units = {name: unit for name, unit in stated.units.items() if name not in records.markers}
     columns = {name: at for name, at in stated.columns.items() if name not in (*ROLES, *pivot.columns)}
