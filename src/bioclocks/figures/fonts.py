@@ -8,29 +8,41 @@ from contextlib import suppress
 from matplotlib import font_manager
 
 USUAL = "DejaVu Sans"
+# A font can be damaged, or gone since it was listed.
+_UNREADABLE = (OSError, RuntimeError, ValueError)
 
 
 def fonts_for(texts: Iterable[str]) -> tuple[list[str], dict[int, str]]:
     """The installed families that between them draw `texts`, and a spelling for what none can draw."""
     wanted = {ord(letter) for text in texts for letter in text if letter.isprintable()}
     families, lacking = [USUAL], wanted - _drawn_by(USUAL)
-    # Last Resort has a box for every character.
-    installed = {font.name for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name}
-    for family in sorted(installed, key=lambda name: ("Sans" not in name, name)):
+    for family in _installed() if lacking else []:
         if lacking and (found := lacking & _drawn_by(family)):
             families.append(family)
             lacking -= found
     if lacking:
         warnings.warn(
             f"No installed font has '{''.join(map(chr, sorted(lacking)))[:20]}', so figures spell them out. "
-            "Install one, such as Noto Sans CJK, delete matplotlib's font cache, and draw them again.",
+            "Install one, such as Noto Sans CJK, and draw them again.",
             stacklevel=2,
         )
     return families, {code: _spelled(chr(code)) for code in lacking}
 
 
+def _installed() -> list[str]:
+    """Sans families first. Matplotlib's own list lacks any font that was installed after its first use."""
+    manager = font_manager.fontManager
+    for path in sorted(set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}):
+        with suppress(*_UNREADABLE):
+            manager.addfont(path)
+    regular = {font.name for font in manager.ttflist if font.stretch == "normal" and font.weight == 400}
+    # Last Resort has a box for every character.
+    names = {name for name in regular if "Last Resort" not in name}
+    return sorted(names, key=lambda name: ("Sans" not in name, name))
+
+
 def _drawn_by(family: str) -> set[int]:
-    with suppress(OSError, RuntimeError, ValueError):  # a font can be damaged, or gone since it was listed
+    with suppress(*_UNREADABLE):
         path = font_manager.findfont(font_manager.FontProperties(family=[family]), fallback_to_default=False)
         return set(font_manager.get_font(path).get_charmap())
     return set()
