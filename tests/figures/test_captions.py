@@ -67,3 +67,21 @@ def test_panels_have_the_letters_that_the_gold_papers_text_cites():
         assert all(title in panels[letter].title for letter, title in titles.items()), number
     assert items["figure_1"].panels["C"].plot["options"]["y"] == "years_per_unit"
     assert "65–74" in items["figure_2"].panels["A"].analysis.by[0].labels
+
+
+def test_a_caption_promises_numbers_at_risk_only_where_they_are_drawn():
+    items = gold_items("config.yaml")
+    assert "below it are the numbers at risk" in items["figure_2"].caption
+    assert "below it" not in items["figure_4"].caption
+    assert "The CSV has the numbers at risk" in items["figure_4"].caption
+
+
+def test_every_figure_of_bins_says_that_thin_ones_are_left_out():
+    catalogue = Layout(yaml.safe_load((ROOT / "config" / "config.yaml").read_text())).catalogue
+    captions = [
+        item.caption
+        for items in catalogue.values()
+        for item in items.values()
+        if any(p.plot["kind"] == "bins" or p.plot["options"]["y"] == "density" for p in item.panels.values())
+    ]
+    assert captions and all("too few people to show" in caption for caption in captions)

@@ -1,5 +1,7 @@
 """What a reader can take from a figure: its scales, printed numbers, order and letters."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from matplotlib import font_manager
 
 from bioclocks.figures.fonts import fonts_for
 from bioclocks.figures.page import draw_figure, save_figure
-from bioclocks.study.catalogue.spec import plot, ratio_forest
+from bioclocks.study.catalogue.spec import forest, plot, ratio_forest
 
 
 def drawn(table, drawing, labels=None):
@@ -93,7 +95,60 @@ def test_a_letter_that_the_usual_font_lacks_is_drawn_in_another(tmp_path):
 def test_korean_is_spelled_out_where_no_font_has_it(tmp_path, monkeypatch):
     usual = [font for font in font_manager.fontManager.ttflist if font.name == "DejaVu Sans"]
     monkeypatch.setattr(font_manager.fontManager, "ttflist", usual)
+    monkeypatch.setattr(font_manager, "findSystemFonts", list)
     with pytest.warns(UserWarning, match="No installed font"):
         figure = drawn({"centre": ["서울", "부산"], "hr": [1.2, 2]}, ratio_forest("HR", x="centre", y="hr"))
     save_figure(figure, tmp_path / "a.pdf", tmp_path / "a.png")
     assert names(figure.axes[0]) == ["seoul", "busan"]
+
+
+def test_a_font_installed_after_matplotlib_listed_them_is_found(monkeypatch):
+    listed = font_manager.fontManager.ttflist
+    late = [font.fname for font in listed if font.name == "STIXGeneral"]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", [f for f in listed if f.name == "DejaVu Sans"])
+    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: [*late, __file__])
+    assert fonts_for(["\N{SCRIPT SMALL G}"]) == (["DejaVu Sans", "STIXGeneral"], {})
+
+
+@pytest.mark.filterwarnings("ignore:No installed font")
+def test_korean_names_along_an_axis_stay_apart():
+    centres = [f"서울 강남 검진 센터 {letter}" for letter in "가나다라마바사아자차"]
+    (ax,) = drawn({"centre": centres, "y": 1.0}, plot("points", x="centre", y="y")).axes
+    boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+    assert len(boxes) == 10 and not any(one.overlaps(other) for one, other in pairwise(boxes))
+
+
+def test_a_facet_with_nothing_to_draw_is_named_and_the_rest_fill_their_rows():
+    table = {"cohort": list("abcde"), "x": 1, "y": [1, None, 2, 3, 4], "note": [None, "too few", *[None] * 3]}
+    figure = drawn(table, plot("lines", x="x", y="y", col=["cohort"], wrap=3))
+    assert [ax.get_title() for ax in figure.axes] == list("acde")
+    assert figure.axes[0].get_gridspec().get_geometry() == (2, 2)
+    assert figure.findobj(lambda part: getattr(part, "get_text", str)() == "Not drawn: b: too few.")
+
+
+def test_the_sets_of_a_league_give_each_clock_the_same_room():
+    table = {"cohort": ["a"] * 12 + ["b"] * 3, "clock": list("abcdefghijklabc"), "y": 0.01}
+    long, short = drawn(table, forest("C", x="clock", y="y", col=["cohort"], wrap=1, own_order=True)).axes
+    assert long.bbox.height / 12 == pytest.approx(short.bbox.height / 3, rel=0.02)
+    assert long.bbox.height / 12 > long.get_yticklabels()[0].get_window_extent().height
+
+
+@pytest.mark.parametrize("counts", [[5, 900], [10, 10], [7, 250_000]])
+def test_the_key_of_the_bins_starts_at_the_smallest_count(counts):
+    (ax,) = drawn({"x": [1, 2], "y": [1, 2], "count": counts}, plot("bins", y="count")).axes
+    key = ax.collections[0].colorbar
+    assert [key.vmin, key.get_ticks()[0]] == pytest.approx([counts[0]] * 2)
+
+
+def test_printed_numbers_have_no_exponent_and_a_true_minus():
+    table = {"x": [0, 1], "y": [0, 1], "p": 8.9e-7, "mean": -6.14}
+    (ax,) = drawn(table, plot("lines", x="x", y="y", heading="{p:p}", text="non-zero {mean:.1f}")).axes
+    assert printed(ax) == ["p < 0.001\nnon-zero −6.1"]
+
+
+def test_brief_curves_have_only_their_ratios():
+    groups = {"group": ["Low", "Medium", "High"], "hr": [1, None, 2], "hr_low": [None, None, 1.5]}
+    curve = pd.DataFrame({"time": [0, 5], "survival": [1, 0.9], "at_risk": [99, 50]})
+    table = pd.DataFrame(groups).assign(hr_high=2.5, mean_age=50).merge(curve, how="cross")
+    (ax,) = drawn(table, plot("survival", y="survival", brief=True)).axes
+    assert len(ax.lines) == 3 and set(printed(ax)) == {"no HR", "HR 2.00 (1.50–2.50)"}

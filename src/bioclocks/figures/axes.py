@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Hashable, Iterator
-from string import Formatter
 from typing import Any
 
 import pandas as pd
@@ -32,12 +31,6 @@ def interval_of(rows: pd.DataFrame, y: str) -> tuple[pd.Series, pd.Series] | Non
         if low in rows and high in rows:
             return rows[low], rows[high]
     return None
-
-
-def filled(text: str, row: pd.Series, **more: str) -> str:
-    """Nothing, where a number that `text` needs is blank."""
-    names = {name for _, name, _, _ in Formatter().parse(text) if name} - set(more)
-    return "" if any(pd.isna(row.get(name)) for name in names) else text.format_map({**row, **more})
 
 
 def reference_line(ax: Axes, value: float | None, vertical: bool = False) -> None:
@@ -71,10 +64,12 @@ def log_scale(ax: Axes, axis: str) -> None:
     ax.set(**{f"{axis}scale": "log"})
     ticks = getattr(ax, f"{axis}axis")
     low, high = ticks.get_view_interval()
+    # Numbers take less room up an axis than along it.
+    spans = {10: (1, 2, 3, 5), 60: (1, 2, 5), 1000: (1, 3)} if axis == "y" else {60: (1, 2, 5)}
     locator = (
-        MaxNLocator(4, steps=[1, 2, 5, 10])
+        MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3 if axis == "y" else 2)
         if high < 4 * low
-        else LogLocator(subs=(1, 2, 5) if high < 60 * low else (1,))
+        else LogLocator(subs=next((subs for span, subs in spans.items() if high < span * low), (1,)))
     )
     ticks.set(major_locator=locator, minor_locator=NullLocator(), major_formatter=StrMethodFormatter("{x:g}"))
     # Otherwise the ticks are thinned to suit the font size of whoever saves the figure.

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from bioclocks.figures.axes import by_hue, filled, inches, interval_of, log_scale, reference_line
-from bioclocks.figures.style import BACKING, GREY, INK, PALETTE, SMALL, Look, exact_count
+from bioclocks.figures.axes import by_hue, inches, interval_of, log_scale, reference_line
+from bioclocks.figures.style import BACKING, GREY, INK, PALETTE, SMALL, STRIPE, Look, exact_count
+from bioclocks.figures.text import cut, filled, length, wrapped
 
 LABEL_CHARACTERS = 32
 
@@ -44,6 +45,8 @@ def points(
         for at, *numbers in zip(place, rows[y], *(interval or ()), strict=True):
             printed.append((at, _estimate(numbers, digits, reference), colour if hue else INK))
     for position, level in enumerate(levels):
+        if forest and len(look.hues) > 1 and position % 2:  # or a level's estimates run into the next one's
+            ax.axhspan(position - 0.5, position + 0.5, color=STRIPE, linewidth=0, zorder=-1)
         rows = table[table[x] == level]
         if rows[y].isna().all() and "note" in rows and rows["note"].notna().any():
             _explain_gap(ax, position, rows["note"].dropna().iloc[0], forest)
@@ -114,6 +117,9 @@ def matrix(
     cells = grid.map(lambda value: text.format(value).replace("-", "−"))
     style = {"cmap": "RdBu_r", "cbar": False, "linewidths": 0.5, "xticklabels": False, "yticklabels": False}
     sns.heatmap(grid, vmin=-limit, vmax=limit, annot=cells, fmt="", annot_kws={"size": SMALL}, ax=ax, **style)
+    for printed in ax.texts:
+        column, row = map(int, printed.get_position())
+        printed.set_color("white" if abs(grid.to_numpy()[row, column]) > 0.6 * limit else INK)
     for row, column in np.argwhere(grid.isna()):
         ax.text(column + 0.5, row + 0.5, "–", ha="center", va="center", size=SMALL)
     _name_categories(ax, down, look, down_the_page=True, first=0.5)
@@ -143,7 +149,7 @@ def _estimate(numbers: Sequence[float], digits: int, reference: float | None) ->
 
 def _print_beside(ax: Axes, printed: Sequence[tuple[float, str, str]], plot_inches: float = 0.7) -> None:
     """Unless the names and the numbers together would leave the plot under `plot_inches`."""
-    names = max((len(label.get_text()) for label in ax.get_yticklabels()), default=0)
+    names = max((length(label.get_text()) for label in ax.get_yticklabels()), default=0)
     numbers = max((len(text) for _, text, _ in printed), default=0)
     if inches(ax)[0] - 0.046 * names - 0.042 * numbers < plot_inches:
         return
@@ -166,24 +172,20 @@ def _name_categories(
     if down_the_page:
         # Names that left no room for the axes would stop the whole page from being laid out.
         room = int(12 * ax.figure.bbox.width / ax.figure.dpi)
-        ax.set_yticks(places, [_cut(name, min(room, 2 * LABEL_CHARACTERS)) for name in names])
+        ax.set_yticks(places, [cut(name, min(room, 2 * LABEL_CHARACTERS)) for name in names])
         ax.set_ylim(first + len(names) - 0.5, first - 0.5)
         return
     room = int((inches(ax)[0] - 0.45) * 20 / max(len(names), 1))
     tails = [f"\n{count}" for count in counts] or [""] * len(names)
-    if all(len(word) <= room for name in names for word in name.split()):
-        names = [textwrap.fill(name, room, break_on_hyphens=False) for name in names]
+    if all(length(word) <= room for name in names for word in name.split()):
+        names = [wrapped(name, room) for name in names]
         ax.set_xticks(places, [name + tail for name, tail in zip(names, tails, strict=True)])
         if any(len(count) > room for count in counts):
             ax.tick_params("x", labelsize=5)
     else:
-        names = [_cut(name, LABEL_CHARACTERS) + tail for name, tail in zip(names, tails, strict=True)]
+        names = [cut(name, LABEL_CHARACTERS) + tail for name, tail in zip(names, tails, strict=True)]
         ax.set_xticks(places, names, rotation=35, ha="right", rotation_mode="anchor")
     ax.set_xlim(first - 0.5, first + len(names) - 0.5)
-
-
-def _cut(text: str, characters: int) -> str:
-    return text if len(text) <= characters else text[: characters - 1] + "…"
 
 
 def _explain_gap(ax: Axes, position: int, note: str, forest: bool) -> None:

@@ -13,12 +13,12 @@ from bioclocks.figures.axes import (
     by_hue,
     corner_text,
     diagonal,
-    filled,
     interval_of,
     log_scale,
     reference_line,
 )
 from bioclocks.figures.style import GREY, SMALL, Look
+from bioclocks.figures.text import filled
 
 
 def lines(
@@ -36,10 +36,14 @@ def lines(
     log: str = "",
     marks: Sequence[str] = (),
     text: str | None = None,
+    heading: str = "",
     corner: str = "upper left",
     square: bool = False,
 ) -> None:
-    """The band is y +/- `spread`, or else y's interval, if any. `text` is filled from each line's row."""
+    """The band is y +/- `spread`, or else y's interval, if any.
+
+    `text` is filled from each line's row, and `heading`, which stands over those, from the first.
+    """
     texts = []
     for level, rows in by_hue(table, hue, look):
         rows, colour = rows.sort_values(x), look.colour(level)
@@ -57,6 +61,8 @@ def lines(
             ax.fill_between(rows[x], *band, color=colour, alpha=0.18, linewidth=0)
         if text and (said := filled(text, rows.iloc[0], hue=look.label(level))):
             texts.append(said)
+    if texts and heading:
+        texts.insert(0, filled(heading, table.iloc[0]))
     if square:
         ax.set(xlim=(0, 1), ylim=(0, 1.005), box_aspect=1)
     if fill:
@@ -83,7 +89,9 @@ def bins(ax: Axes, table: pd.DataFrame, look: Look, y: str = "count", identity: 
     (x_edges, column), (y_edges, row) = every_centre(table["x"]), every_centre(table["y"])
     grid = np.full((len(y_edges) - 1, len(x_edges) - 1), np.nan)
     grid[row, column] = table[y]
-    norm = LogNorm(1, max(table[y].max(), 10))
+    fewest = table[y].min()
+    most = max(table[y].max(), 2 * fewest)
+    norm = LogNorm(fewest, most)
     mesh = ax.pcolormesh(x_edges, y_edges, grid, cmap="viridis_r", norm=norm, linewidth=0, antialiased=False)
     if identity:
         diagonal(ax)
@@ -91,7 +99,15 @@ def bins(ax: Axes, table: pd.DataFrame, look: Look, y: str = "count", identity: 
     key = ax.figure.colorbar(
         mesh, cax=ax.inset_axes((1.02, 0.0, 0.035, 0.55)), format=StrMethodFormatter("{x:,.0f}")
     )
+    key.set_ticks(_key_ticks(fewest, most))
     key.ax.tick_params(labelsize=SMALL, length=1)
     key.ax.yaxis.set_minor_locator(NullLocator())
     key.ax.set_title("People", size=SMALL, loc="left")
     key.outline.set_visible(False)
+
+
+def _key_ticks(fewest: float, most: float) -> list[float]:
+    """The smallest count, and then round ones that stand clear of it."""
+    steps = (1, 2, 5) if most < 200 * fewest else (1,)
+    rounded = (step * 10**power for power in range(len(f"{most:.0f}")) for step in steps)
+    return [fewest, *(count for count in rounded if fewest * (most / fewest) ** 0.13 < count <= most)]

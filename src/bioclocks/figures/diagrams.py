@@ -49,6 +49,7 @@ def flow(ax: Axes, table: pd.DataFrame, look: Look, y: str = "remaining") -> Non
             )
             aside = f"{textwrap.fill(look.label('step_' + row['step']), 28)}:\n{outcome}"
             ax.text(0.4, height + 0.5 / len(table), aside, va="center", color=GREY, in_layout=False)
+    ax.title.set_x(0.24)
     _chain(ax, [(0.24, height) for height in heights], texts)
 
 

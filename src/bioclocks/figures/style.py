@@ -8,7 +8,7 @@ from typing import Any
 PAGE_WIDTH = 7.2
 DPI = 300
 SMALL = 5.5
-INK, GREY, RULE, WARNING = "#222222", "#666666", "#b5b5b5", "#a33b00"
+INK, GREY, RULE, STRIPE, WARNING = "#222222", "#666666", "#b5b5b5", "#f3f3f3", "#a33b00"
 # Okabe and Ito's palette, without the yellow that is faint on white, then Tol's wine and indigo.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#882255", "#332288"]
 MARKERS = "os^DvP<X"

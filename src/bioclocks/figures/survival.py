@@ -11,18 +11,23 @@ from bioclocks.figures.axes import by_hue, corner_text, inches, interval_of
 from bioclocks.figures.style import GREY, SMALL, Look, exact_count, p_value
 
 LINE_POINTS = 6.4
+NO_RATIO = "no HR"
 _DASHES = ["-", (0, (4, 1)), (0, (1, 0.8)), (0, (4, 1, 1, 1))]
 
 
-def survival(ax: Axes, table: pd.DataFrame, look: Look, y: str, hue: str = "group") -> None:
-    """The words are above and below the plot, so its axis need not run past 0% or 100% to hold them."""
+def survival(
+    ax: Axes, table: pd.DataFrame, look: Look, y: str, hue: str = "group", brief: bool = False
+) -> None:
+    """The words are above and below the plot, so its axis need not run past 0% or 100% to hold them.
+
+    `brief` is for a grid of many: each has only its curves, and their ratios to the first group.
+    """
     end, width = table.dropna(subset=y)["time"].max(), 72 * inches(ax)[0] - 32
     size = SMALL if width > 80 else 5
-    widest = len(exact_count(table["at_risk"].max())) if "at_risk" in table else 1
+    widest = len(exact_count(table["at_risk"].max())) if "at_risk" in table and not brief else 1
     ticks = _ticks(end, int(np.clip(width / (0.62 * size * widest + 5), 2, 6)))
     groups = list(by_hue(table, hue, look))
-    lines = []
-    for number, (level, rows) in enumerate(groups):
+    for level, rows in groups:
         colour, dashes = look.colour(level), _DASHES[look.hues.index(level) % len(_DASHES)]
         ax.step(
             rows["time"], 100 * rows[y], where="post", color=colour, linestyle=dashes, label=look.label(level)
@@ -30,16 +35,23 @@ def survival(ax: Axes, table: pd.DataFrame, look: Look, y: str, hue: str = "grou
         if band := interval_of(rows, y):
             low, high = (100 * edge for edge in band)
             ax.fill_between(rows["time"], low, high, step="post", color=colour, alpha=0.15, linewidth=0)
+    ax.set_xticks(ticks)
+    ax.set_xlim(0, 1.03 * max(end, 0.1))
+    _scale(ax, falling=y == "survival")
+    if brief:
+        compared = [(level, rows) for level, rows in groups if level != look.hues[0]]
+        _write_above(ax, [(_ratio(rows.iloc[0]), look.colour(level)) for level, rows in compared], SMALL)
+        return
+    lines = []
+    for number, (level, rows) in enumerate(groups):
         at_risk = rows.drop_duplicates("time").set_index("time").reindex(index=ticks, columns=["at_risk"])
-        below: dict[str, Any] = {"ha": "center", "va": "top", "size": size, "color": colour}
+        below: dict[str, Any] = {"ha": "center", "va": "top", "size": size, "color": look.colour(level)}
         for tick, count in at_risk["at_risk"].items():
             offset = 0, -11 - LINE_POINTS * number
             ax.annotate(
                 exact_count(count), (tick, 0), offset, ("data", "axes fraction"), "offset points", **below
             )
-        lines += [(text, colour) for text in _describe(rows.iloc[0], int(width / (0.53 * size)))]
-    ax.set_xticks(ticks)
-    ax.set_xlim(0, 1.03 * max(end, 0.1))
+        lines += [(text, look.colour(level)) for text in _describe(rows.iloc[0], int(width / (0.53 * size)))]
     ax.xaxis.labelpad = 3 + LINE_POINTS * len(groups)
     if width > 80:
         corner = -5 - 0.31 * size * widest, -11
@@ -49,7 +61,6 @@ def survival(ax: Axes, table: pd.DataFrame, look: Look, y: str, hue: str = "grou
     if "logrank_p" in table:
         text = ("Log-rank " if width > 80 else "") + p_value(table["logrank_p"].max())
         corner_text(ax, text, "lower left" if y == "survival" else "upper left")
-    _scale(ax, falling=y == "survival")
 
 
 def _ticks(end: float, most: int) -> list[int]:
@@ -65,15 +76,16 @@ def _describe(row: pd.Series, characters: int) -> list[str]:
     who = f"{row['mean_age']:.0f} y"
     if 0 < row.get("percent_men", 0) < 100:
         who += f", {row['percent_men']:.0f}% men"
-    if pd.notna(row.get("hr_low")):
-        ratio = f"HR {row['hr']:.2f} ({row['hr_low']:.2f}–{row['hr_high']:.2f})"
-    elif row.get("hr") == 1:
-        ratio = "reference"
-    elif pd.notna(events := row.get("events")):
-        ratio = f"{events:,.0f} event{'s' * int(events != 1)}, no HR"
-    else:
-        ratio = "no HR"
+    ratio = _ratio(row)
+    if ratio == NO_RATIO and pd.notna(events := row.get("events")):
+        ratio = f"{events:,.0f} event{'s' * int(events != 1)}, {ratio}"
     return [f"{who}, {ratio}"] if len(f"{who}, {ratio}") <= characters else [who, ratio]
+
+
+def _ratio(row: pd.Series) -> str:
+    if pd.notna(row.get("hr_low")):
+        return f"HR {row['hr']:.2f} ({row['hr_low']:.2f}–{row['hr_high']:.2f})"
+    return "reference" if row.get("hr") == 1 else NO_RATIO
 
 
 def _write_above(ax: Axes, lines: list[tuple[str, str]], size: float) -> None:

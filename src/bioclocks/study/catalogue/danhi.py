@@ -19,7 +19,7 @@ from bioclocks.evaluation.groups import Group
 from bioclocks.evaluation.request import Request
 from bioclocks.study.catalogue.context import Context
 from bioclocks.study.catalogue.spec import Item, Panel, facets, plot
-from bioclocks.study.catalogue.wording import MERGED_STEPS, THIN_BOXES
+from bioclocks.study.catalogue.wording import MERGED_STEPS, THIN_BINS, THIN_BOXES
 from bioclocks.study.config import Danhi
 
 SECTION = "danhi"
@@ -38,7 +38,7 @@ RISK_GROUPS = Group("risk_group", edges=[1, 2], labels=["Low", "Medium", "High"]
 STEPS = ["age", "sex", "baseline_disease", "extrinsic_death", "incomplete", "outlier"]
 FOUR_MODELS = {"age": ["age"], "danhi": ["diff"], "age_and_danhi": ["age", "diff"], "bioage": ["bioage"]}
 ESTIMATORS = ["mlr", "pca", "sgd", "network", "forest"]
-BY_MARKER = facets(col=["variable"], wrap=4, units=True)
+BY_MARKER = facets(col=["variable"], wrap=5, units=True)
 AMONG = "among everyone who passed the exclusions"
 
 
@@ -57,7 +57,7 @@ def _descriptions(c: Context, people: Request) -> Iterator[Item]:
     by_age = c.ask(describe.summary, people, by=[SEX, EACH_AGE], columns=markers, variables=markers)
     drawing = plot("lines", "Age (years)", x="age", y="mean", spread="sd", hue="sex")
     panel = Panel("Mean and SD by age", by_age, drawing | BY_MARKER)
-    caption = f"Mean (line) and one SD on either side (band) at each year of age, {AMONG}."
+    caption = f"Mean (line) and one SD on either side (band) at each year of age with enough people, {AMONG}."
     yield Item("figure_1", "The screening parameters by age and sex", caption, [panel])
 
     boxes = c.ask(describe.summary, people, by=[SEX, EACH_AGE], variables=["diff"])
@@ -77,10 +77,9 @@ def _descriptions(c: Context, people: Request) -> Iterator[Item]:
     yield Item("figure_s1", "Participant flow", caption, [panel])
 
     spread = c.ask(describe.histogram, people, by=[SEX], columns=markers, variables=markers)
-    xlabel = "Value, in the unit of the title"
-    drawing = plot("lines", xlabel, "Density", x="value", y="density", hue="sex", fill=True)
+    drawing = plot("lines", "Value", "Density", x="value", y="density", hue="sex", fill=True)
     panel = Panel("Distributions", spread, drawing | BY_MARKER)
-    caption = f"Density by sex {AMONG}, without the outer thousandth at each end."
+    caption = f"Density by sex {AMONG}, without the outer thousandth at each end. {THIN_BINS}"
     yield Item("figure_s2", "Distributions of the screening parameters", caption, [panel])
 
     pearson = c.ask(
@@ -174,22 +173,21 @@ def _hazards(c: Context, people: Request) -> Iterator[Item]:
     survival = c.ask(
         curves.survival_curves, people, by=by, outcomes=CAUSES, group=RISK_GROUPS, min_events=c.min_events
     )
-    drawing = plot("survival", "Years", "Survival (%)", y="survival")
-    all_ages = drawing | facets(row=["sex"], col=["outcome"], only={"age_group": ["all"]})
-    decades = drawing | facets(
-        col=["sex", "age_group"], wrap=4, only={"age_group": DECADES, "outcome": ["death"]}
-    )
+    curves = partial(plot, "survival", "Years", "Survival (%)", y="survival")
+    all_ages = curves(row=["sex"], col=["outcome"], only={"age_group": ["all"]})
+    only = {"age_group": DECADES, "outcome": ["death"]}
+    decades = curves(brief=True, col=["sex", "age_group"], wrap=6, only=only)
+    in_full = "All ages, by cause of death, with each group's mean age above and its numbers at risk below."
+    in_brief = "All-cause death, by decade. The CSV has the numbers at risk, and each cause by decade."
     panels = [
-        Panel("All ages, by cause", survival, all_ages, height=1.6, says="All ages, by cause of death."),
-        Panel(
-            "All-cause death, by decade", survival, decades, height=1.7, says="All-cause death, by decade."
-        ),
+        Panel("All ages, by cause", survival, all_ages, height=1.8, says=in_full),
+        Panel("All-cause death, by decade", survival, decades, height=1.4, says=in_brief),
     ]
     caption = (
         f"Kaplan-Meier curves {whom}. Low is DAnHI up to 0, and high is from the median of the positive "
-        "training scores. Above each plot are the groups' mean age and hazard ratio adjusted for age, with "
-        f"its 95% interval, and below it the numbers at risk. A ratio needs {c.min_events} events in its "
-        "group, and as many in the reference. Vertical scales differ. The CSV has each cause by decade."
+        "training scores. Hazard ratios are against the low group, adjusted for age, with 95% intervals. A "
+        f"ratio needs {c.min_events} events in its group, and as many in the reference. Vertical scales "
+        "differ."
     )
     yield Item("figure_6", "Survival of the three risk groups", f"{caption} {MERGED_STEPS}", panels)
 

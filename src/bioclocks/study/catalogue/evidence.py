@@ -113,9 +113,9 @@ def _league(c: Context) -> Iterator[Item]:
     yield Item("table_1", "League table", with_note, [league], hidden=hidden)
 
     drawing = forest(f"Harrell's C added to {base}", x="predictor", y="added", reference=0)
-    drawing |= facets(col=["cohort", "set"], wrap=1 if len(sets) < 3 else 2, own_order=True)
-    height = 0.55 + 0.11 * max(len(request.clocks) + 1 for request in sets)
-    panel = Panel("Paired gain in C", league, drawing, height=height)
+    drawing |= facets(col=["cohort", "set"], wrap=1, own_order=True)
+    panel = Panel("Paired gain in C", league, drawing)
+    caption += " Each set has its own scale." if len(judged_sets) > 1 else ""
     yield Item("figure_1", f"What each clock adds to {base}", caption, [panel], same_as="table_1")
 
 
@@ -226,7 +226,7 @@ def _form(c: Context, held_out: list[Request]) -> Iterator[Item]:
     yield Item("table_5", "Hazard ratios by period of follow-up", caption, [by_period])
 
     splines = c.ask(hazards.dose_response, _asked_for(c, held_out), outcomes=outcome)
-    text = "non-linear: p = {nonlinearity_p:.2g}"
+    text = "non-linear: {nonlinearity_p:p}"
     drawing = plot("lines", "Diff (years)", "Hazard ratio", x="diff", y="hr", reference=1, log="y", text=text)
     panel = Panel("Hazard ratio by Diff", splines, drawing | GRID, height=1.6)
     caption = (

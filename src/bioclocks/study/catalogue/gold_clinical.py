@@ -8,6 +8,7 @@ from bioclocks.evaluation.groups import Group
 from bioclocks.study.catalogue.danhi import AGE_GROUPS
 from bioclocks.study.catalogue.gold_panels import HEALTH_FACTORS, GoldContext
 from bioclocks.study.catalogue.spec import Item, Panel, facets, plot
+from bioclocks.study.catalogue.wording import THIN_BINS
 
 SECTION = "gold"
 BENCHMARKED = ["gold", "light", "phenoage", "kdm"]
@@ -65,7 +66,7 @@ def _portraits(c: GoldContext) -> Iterator[Item]:
     panel = Panel("Distributions of h₁ and h₂", both, drawing, 0.66, 2.2)
     caption = (
         "The hazard at the examination under the Gompertz model of age alone, and under the one that adds "
-        "the markers, among all eligible people of the training cohort."
+        "the markers, among all eligible people of the training cohort. " + THIN_BINS
     )
     yield Item("figure_s2", "The two hazards", caption, [panel])
 
@@ -105,12 +106,12 @@ def _comparisons(c: GoldContext) -> Iterator[Item]:
     lacking: dict[str, Any] = {"otherwise": "a second cohort with Light's markers"}
     roc = c.ask(discrimination.roc_curves, external, by=[ELDERLY], outcomes=[c.outcome], at=c.at, **lacking)
     axes = {"x": "false_positive_rate", "y": "sensitivity", "hue": "predictor"}
-    legend = {"text": "{hue}: {auc:.3f} at {horizon:g} y", "corner": "lower right"}
+    legend = {"heading": "AUC at {horizon:g} y", "text": "{hue}: {auc:.3f}", "corner": "lower right"}
     drawing = plot("lines", "1 − specificity", "Sensitivity", identity=True, square=True, **axes, **legend)
-    drawing |= facets(row=["cohort"], col=["age_group"])
+    drawing |= facets(col=["cohort", "age_group"], wrap=4)
     says = (
-        "ROC curves with their AUC, at all ages and from 60. Where a cohort was followed for less than the "
-        "horizon, they are for the last whole year that half of its survivors reached."
+        "ROC curves with their AUC, at all ages and in a cohort's age groups from 60. Where it was followed "
+        "for less than the horizon, they are for the last whole year that half of its survivors reached."
     )
     first, second = (0.29, 0.71) if len(external) == 1 else (1, 1)
     panels = [

@@ -99,7 +99,9 @@ def _incident_disease(c: GoldContext) -> Item:
     requests = [c.held_out(cohort, *clocks) for cohort in c.event_cohorts[:1]]
     common: dict[str, Any] = {"outcomes": c.events, "otherwise": NO_EVENTS}
     ranking = c.ask(discrimination.concordances, requests, together=True, **common)
-    layout = {"row": ["clock"], "col": ["outcome"]}
+    grid = {"row": ["clock"], "col": ["outcome"], "brief": True}
+    layout = grid if len(clocks) > 1 else {"col": ["outcome"], "wrap": 3}
+    height = 1.1 if len(clocks) > 1 else 1.7
     drawing = plot("points", ylabel="Harrell's C", x="outcome", y="c", hue="predictor")
     title = "Cumulative incidence by fifth of Diff"
     says = (
@@ -107,7 +109,7 @@ def _incident_disease(c: GoldContext) -> Item:
     )
     panels = [
         c.disease_ratios(clocks, 1),
-        c.survival(title, requests, scale="incidence", layout=layout, height=1.55, says=says, **common),
+        c.survival(title, requests, scale="incidence", layout=layout, height=height, says=says, **common),
         Panel("Discrimination", ranking, drawing, height=1.1, says="Harrell's C of age and each clock."),
     ]
     return Item("figure_4", "Incident disease", "", panels, cited=True)

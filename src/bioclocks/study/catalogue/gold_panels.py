@@ -37,6 +37,14 @@ TAILS = (
     "show; r and n, where given, count everyone."
 )
 FIFTHS = "Fifths of Diff are taken within each year of age, so that the groups are alike in age."
+ABOUT_CURVES = (
+    "Above each plot of curves are the groups' mean age, share of men where it varies, and hazard ratio "
+    "adjusted for those, with its 95% interval; below it are the numbers at risk."
+)
+ABOUT_BRIEF_CURVES = (
+    "Above each plot of curves is the hazard ratio against the first group, adjusted for age and, where it "
+    "varies, sex, with its 95% interval. The CSV has the numbers at risk. Vertical scales differ."
+)
 INTERVALS = "Bars are 95% intervals."
 _KNOWN_FOR = {
     "comorbidity": "whose diseases are known",
@@ -64,11 +72,6 @@ class GoldContext(Context):
         self.events = list(dict.fromkeys(events))
         held = {name: endpoint for key in self.cohorts for name, endpoint in cohorts[key].outcomes.items()}
         self.causes = [name for name, endpoint in held.items() if endpoint.cause not in (None, "non_cancer")]
-        self.survival_note = (
-            "Above each plot of curves are the groups' mean age, share of men where it varies, and hazard "
-            "ratio adjusted for those, with its 95% interval; below it are the numbers at risk. A ratio "
-            f"needs {self.min_events} events in its group, and as many in the reference."
-        )
 
     def held_out(self, cohort: str, *clocks: str, **options: Any) -> Request:
         return self.people(cohort, *clocks, held_out=True, **options)
@@ -146,7 +149,9 @@ class GoldContext(Context):
         free = "Survival (%)" if self.outcome == "death" else "Free of the event (%)"
         ylabel = {"survival": free, "mortality": "Cumulative risk (%)", "incidence": "Incidence (%)"}[scale]
         drawing = plot("survival", "Years", ylabel, y=scale, **layout or {})
-        notes = [*([FIFTHS] if groups.at_each_age else []), self.survival_note, MERGED_STEPS]
+        about = ABOUT_BRIEF_CURVES if drawing["options"].get("brief") else ABOUT_CURVES
+        needs = f"A ratio needs {self.min_events} events in its group, and as many in the reference."
+        notes = [*([FIFTHS] if groups.at_each_age else []), about, needs, MERGED_STEPS]
         says = (says or f"{title}.").replace("{people}", self.among(analysis))
         return Panel(title, analysis, drawing, width, height, says=says, notes=notes)
 

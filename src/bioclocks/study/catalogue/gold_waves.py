@@ -117,22 +117,23 @@ def _frailty(c: GoldContext, cohort: str) -> Item:
     boxes = plot("boxes", ylabel="Diff (years)", x="frailty", y="median")
     odds = ratio_forest("Odds ratio", x="term", y="odds_ratio")
     ranked = forest("Harrell's C", x="predictor", y="c")
-    estimates = partial(Panel, width=0.5, height=0.9, notes=[INTERVALS])
+    estimates = partial(Panel, height=0.8, notes=[INTERVALS])
     curves = {"width": 0.5, "height": 2.4, **grouped}
     panels = [
-        Panel("Diff by frailty", diffs, boxes, 0.5, says=says["diff"], notes=[BOXES]),
-        estimates("Incident frailty", onset, odds, says=says["onset"]),
+        Panel("Diff by frailty", diffs, boxes, 0.26, says=says["diff"], notes=[BOXES]),
+        estimates("Incident frailty", onset, odds, 0.34, says=says["onset"]),
         estimates(
             "Mediation",
             by_index,
             shrinking,
+            0.4,
             also=by_increase,
             also_title="The rise in frailty between waves, as a second mediator",
             says=says["mediation"],
         ),
         c.survival("Survival by frailty", people, by_frailty, **curves),
         c.survival("Survival by frailty and Diff", people, by_both, says=says["both"], **curves),
-        estimates("Discrimination", ranking, ranked, width=1 if onset.lacks else 0.5, says=says["c"]),
+        estimates("Discrimination", ranking, ranked, height=0.4, says=says["c"]),
     ]
     caption = f"Among {c.among(diffs)}, if they have a frailty index."
     if c.study.cohorts[cohort].source == "nhanes":

@@ -39,9 +39,9 @@ def facets(
 ) -> dict[str, Any]:
     """Facets by the columns `row` and `col`. `plot(...) | facets(...)` replaces all of a plot's own.
 
-    `share` names an axis with one scale in all facets, or in each row as "y in rows". `units` adds them
-    to markers' titles, and with `own_order` each facet has only its own categories. `only` lists the values
-    of a column that are drawn.
+    `wrap` is the most in a row. `share` names an axis with one scale in all facets, or in each row as
+    "y in rows". `units` adds them to markers' titles. With `own_order` each facet has only its own
+    categories, which set its height. `only` lists the values of a column that are drawn.
     """
     grid = {"row": list(row), "col": list(col), "wrap": wrap}
     return grid | {"share": share, "units": units, "own_order": own_order, "only": only or {}}

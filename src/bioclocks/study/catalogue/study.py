@@ -12,7 +12,7 @@ from bioclocks.evaluation.request import Request
 from bioclocks.study.catalogue.context import Context
 from bioclocks.study.catalogue.labels import labels
 from bioclocks.study.catalogue.spec import Item, Panel, facets, forest, plot, ratio_forest
-from bioclocks.study.catalogue.wording import MERGED_STEPS, among
+from bioclocks.study.catalogue.wording import MERGED_STEPS, THIN_BINS, among
 from bioclocks.study.config import require
 
 SECTION = "study"
@@ -105,7 +105,8 @@ class _Question:
         drawing = plot("bins", "Age (years)", "Biological age (years)", col=["clock"], wrap=3, y="count")
         panel = Panel("Biological age against age", bins, drawing, min(len(self.clocks) / 3, 1), 1.9)
         caption = (
-            "Among all eligible people, without the outer thousandth at each end. The line is a Diff of 0."
+            "Among all eligible people, without the outer thousandth at each end. The line is a Diff of 0. "
+            + THIN_BINS
         )
         yield Item("figure_4", panel.title, caption, [panel])
 

@@ -10,6 +10,7 @@ MERGED_STEPS = (
     "Steps are merged until each holds several events. A group with too few has no curve, and a dash stands "
     "for a number at risk that is withheld."
 )
+THIN_BINS = "Bins with too few people to show are left out."
 THIN_BOXES = "A group that is too small for them has no whiskers, or no box."
 
 
