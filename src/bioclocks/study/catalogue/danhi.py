@@ -173,10 +173,10 @@ def _hazards(c: Context, people: Request) -> Iterator[Item]:
     survival = c.ask(
         curves.survival_curves, people, by=by, outcomes=CAUSES, group=RISK_GROUPS, min_events=c.min_events
     )
-    curves = partial(plot, "survival", "Years", "Survival (%)", y="survival")
-    all_ages = curves(row=["sex"], col=["outcome"], only={"age_group": ["all"]})
+    survival_plot = partial(plot, "survival", "Years", "Survival (%)", y="survival")
+    all_ages = survival_plot(row=["sex"], col=["outcome"], only={"age_group": ["all"]})
     only = {"age_group": DECADES, "outcome": ["death"]}
-    decades = curves(brief=True, col=["sex", "age_group"], wrap=6, only=only)
+    decades = survival_plot(brief=True, col=["sex", "age_group"], wrap=6, only=only)
     in_full = "All ages, by cause of death, with each group's mean age above and its numbers at risk below."
     in_brief = "All-cause death, by decade. The CSV has the numbers at risk, and each cause by decade."
     panels = [
