@@ -5,7 +5,6 @@ variables:
     sex: [RIAGENDR]
     stratum: [SDMVSTRA]
     psu: [SDMVPSU]
-    exam_weight: [WTMEC4YR, WTMEC2YR]
     ethnicity: [RIDRETH1]
     education: [DMDEDUC2]
     income_to_poverty: [INDFMPIR]
@@ -21,7 +20,17 @@ variables:
     dbp_2: [BPXDI2]
     dbp_3: [BPXDI3]
     dbp_4: [BPXDI4]
-    pulse: [BPXPLS]
+    pulse_1: [BPXPLS]
+  BPXO:
+    sbp_1: [BPXOSY1]
+    sbp_2: [BPXOSY2]
+    sbp_3: [BPXOSY3]
+    dbp_1: [BPXODI1]
+    dbp_2: [BPXODI2]
+    dbp_3: [BPXODI3]
+    pulse_1: [BPXOPLS1]
+    pulse_2: [BPXOPLS2]
+    pulse_3: [BPXOPLS3]
   BIOPRO:
     albumin: [LBXSAL]
     alp: [LBXSAPSI, LBDSAPSI]
@@ -60,11 +69,11 @@ variables:
   GHB:
     hba1c: [LBXGH]
   TRIGLY:
-    triglycerides: [LBXTR]
+    triglycerides: [LBXTR, LBXTLG]
     ldl: [LBDLDL]
   GLU:
     fasting_glucose: [LBXGLU]
-    fasting_weight: [WTSAF4YR, WTSAF2YR]
+    fasting_weight: [WTSAF2YR, WTSAFPRP]
   SPX:
     fev1_ml: [SPXNFEV1]
   BPQ:
@@ -112,10 +121,37 @@ variables:
     difficulty_grasping: [PFQ060P, PFQ061P]
     difficulty_going_out: [PFQ060Q, PFQ061Q]
 
-# The first cycle of those that are not in every file of their table.
-first_asked: {sitting_minutes: 2007}
+# The letters of the cycles that have a table or a variable, where not all do.
+only_in:
+  BPX: ABCDEFGHIJ
+  BPXO: PL
+  CRP: ABCDEF
+  HSCRP: IJPL
+  SPX: EFG
+  DBQ: DEFGHIJP
+  PFQ: ABCDEFGHIJ
+  bronchitis: ABCDEFGHIJ
+  emphysema: ABCDEFGHIJ
+  vigorous: ABCDEFGHIJP
+  moderate: ABCDEFGHIJP
+  sitting_minutes: EFGHIJPL
+
+# Files whose cycles their names do not show.
+spans:
+  SSANA_A: &first_three [1999, 2001, 2003]
+  SSANA2_A: *first_three
+  SSBNP_A: *first_three
+  SSCARD_A: *first_three
+  SSCMVG_A: *first_three
+  SSDFS_A: *first_three
+  SSTROP_A: *first_three
+  SSUCSH_A: *first_three
+  SSHCV_E: [2007, 2009, 2011]
+  SSNH4THY: [2001]
+  PFC_POOL: [2001]
 
 # CDC's [slope, intercept] for assay changes: creatinine to the standard, 2017 back to the old analyser.
+# They go by first year, so 2017-March 2020 has those of 2017.
 calibrations:
   1999:
     creatinine: [1.013, 0.147]

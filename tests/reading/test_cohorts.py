@@ -133,7 +133,7 @@ def test_a_rule_picks_the_baseline_and_a_window_the_second_wave(read, rule, wave
             {"covariates": {"x": {"column": "x", "reference": "c"}}},
             "no level 'c'",
         ),
-        ("id,age,x\n1,50,1\n2,50,\n3,50,\n", {"covariates": {"x": "x"}}, "'x'.* missing in 67%"),
+        ("id,age,x\n1,50,\n2,50,\n3,50,\n", {"covariates": {"x": "x"}}, "'x'.* missing in every row"),
         ("id,age\n" + "".join(f"{i},600\n" for i in range(10)), {}, "row 2: '600' is not an age in years"),
         ("id,age,years,died\n1,50,3000,1\n", {"columns": DEATH}, "Is the unit of follow-up right"),
         ("id,age,years,died\n1,50,3,2\n", {"columns": DEATH}, "'2' is not 0/1"),

@@ -2,6 +2,7 @@ rule cohort:
     """The canonical table. It stops the run if the data disagree with the study file."""
     input:
         sources=lambda w: by_content(layout.sources(w.cohort)),
+        source_accounts=lambda w: layout.source_accounts(w.cohort),
         all_files=lambda w: by_content(layout.users_files(w.cohort)),
         signature=SIGNATURE,
     output:

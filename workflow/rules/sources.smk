@@ -22,49 +22,30 @@ rule simulate:
         "../scripts/simulate.py"
 
 
-rule nhanes_cycle:
-    """One cycle of CDC's files, downloaded if need be. It is local, since compute nodes are often offline."""
+rule nhanes:
+    """A cohort's cycles from CDC's files, downloaded if need be. It is local, since compute nodes are often offline."""
     input:
         SIGNATURE,
     output:
-        table=f"{WORK}/sources/nhanes/{{year}}.parquet",
-        account=f"{WORK}/sources/nhanes/{{year}}.json",
+        table=f"{WORK}/sources/nhanes/{{cohort}}.parquet",
+        account=f"{WORK}/sources/nhanes/{{cohort}}.json",
     log:
-        f"{LOGS}/nhanes/{{year}}.log",
+        f"{LOGS}/nhanes/{{cohort}}.log",
     localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=600,
-        runtime=30,
+        mem_mb=1000,
+        runtime=120,
     params:
-        settings={"folder": settings.nhanes_dir, "mirror": settings.nhanes_mirror},
-        checksums=lambda w: checksums(supplied_files(Path(settings.nhanes_dir), int(w.year))),
-        code=code_fingerprint("nhanes_cycle.py"),
+        cohort=column_map_of,
+        place={"folder": settings.nhanes_dir, "mirror": settings.nhanes_mirror},
+        settings=watching(column_map_of),
+        checksums=lambda w: checksums(supplied_files(Path(settings.nhanes_dir), column_map_of(w))),
+        code=code_fingerprint("nhanes.py"),
     script:
-        "../scripts/nhanes_cycle.py"
-
-
-rule nhanes_pool:
-    """The ten cycles as one table."""
-    input:
-        layout.nhanes_cycles("parquet"),
-    output:
-        f"{WORK}/sources/nhanes.parquet",
-    log:
-        f"{LOGS}/nhanes/pool.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
-        runtime=5,
-    params:
-        code=code_fingerprint("nhanes_pool.py"),
-    script:
-        "../scripts/nhanes_pool.py"
+        "../scripts/nhanes.py"
 
 
 rule flchain:

@@ -12,6 +12,8 @@ from bioclocks.pipeline.rehearsal import Rehearsal
 from bioclocks.study.catalogue.sections import TITLES
 from bioclocks.study.config import read_study_file
 
+FILES_NAMED = 8
+
 
 def check_study(target: Path) -> None:
     path, folder = (target / "config" / "config.yaml", target) if target.is_dir() else (target, Path())
@@ -31,7 +33,9 @@ def check_study(target: Path) -> None:
         raise BioclocksError(f"the run would stop.\n{listed}")
     if names := rehearsal.not_downloaded:
         print(f"\nThe data of {', '.join(names)} are NOT checked, since CDC's files are not all here.")
-        print("The run downloads them. The rest is in order.")
+        absent = list(dict.fromkeys(file for files in names.values() for file in files))
+        more = f" and {len(absent) - FILES_NAMED} more" if len(absent) > FILES_NAMED else ""
+        print(f"The run downloads {', '.join(absent[:FILES_NAMED])}{more}. The rest is in order.")
     else:
         print("\nNo problem found.")
 
@@ -46,6 +50,7 @@ def _cohort_lines(rehearsal: Rehearsal, name: str) -> Iterator[str]:
         f"Cohort {name}{simulated}: {account['rows']:,} rows, {len(baseline):,} people aged "
         f"{people['age'].min():g} to {people['age'].max():g}{deaths}."
     )
+    yield from (f"  left out, {reason}: {count:,}" for reason, count in account["left_out"].items())
     yield from (f"  {remark}" for remark in account["remarks"])
     for column, count in account["missing"].items():
         if count:

@@ -88,6 +88,7 @@ class CanonicalBlocks:
             "missing": missing,
             "notes": dict(+self.source.counts),
             "remarks": self.source.remarks,
+            "left_out": {},
         }
 
     def _check_size(self, rows: int) -> None:
@@ -124,9 +125,9 @@ class CanonicalBlocks:
     def _check_covariates(self) -> None:
         for name, spec in self.cohort.covariates.items():
             where = f"{self.file}, covariate '{name}' (column '{spec.column[0]}')"
-            levels, gaps = self.levels[name], self.missing[self.cohort.variables[name]] / self.rows
-            if gaps > 0.5:
-                raise BioclocksError(f"{where} is missing in {gaps:.0%} of rows. Leave it out.")
+            levels = self.levels[name]
+            if not levels:
+                raise BioclocksError(f"{where} is missing in every row. Leave it out.")
             if len(levels) < 2:
                 raise BioclocksError(f"{where} has only one level, so it can explain nothing. Leave it out.")
             if spec.reference is not None and spec.reference not in levels:
@@ -151,6 +152,12 @@ def build_cohort(
     account = blocks.account(lambda: read_columns(output, ["id"])["id"])
     files = [*sources, *(path for file in cohort.further_files for path in files_of(file.path))]
     return account | {"sha256": {str(path): checksum(path) for path in files}}
+
+
+def with_source(account: dict[str, Any], source: dict[str, Any]) -> dict[str, Any]:
+    """A cohort's account, with that of the step which made its source table."""
+    joined = {key: account[key] | source[key] for key in ("notes", "sha256")}
+    return account | source | joined | {"remarks": [*account["remarks"], *source["remarks"]]}
 
 
 def _frame(columns: dict[str, Any], impossible: dict[str, Mask], first_row: int) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A cohort: a table, its column map, and the canonical columns that follow from them."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -8,13 +9,27 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from bioclocks.bundle import RESOURCES, read_resource
-from bioclocks.cohort.columns import CAUSES, HABITS, PER_YEAR, Columns, Covariate, Event, Score, Survey
+from bioclocks.cohort.columns import (
+    CAUSES,
+    DISEASES,
+    HABITS,
+    PER_YEAR,
+    Column,
+    Columns,
+    Covariate,
+    Event,
+    Score,
+    Survey,
+    entries,
+)
+from bioclocks.cohort.cycles import LINKED, Cycle, cycles_named
 from bioclocks.cohort.endpoints import Endpoint
 from bioclocks.cohort.files import Diagnoses, File, Join, Tests
 from bioclocks.cohort.omics_table import Omics
 from bioclocks.errors import did_you_mean
-from bioclocks.markers.derived import derivable
-from bioclocks.markers.dictionary import dictionary
+from bioclocks.markers.derived import DERIVED, derivable
+from bioclocks.markers.dictionary import FASTING, dictionary
+from bioclocks.reading.headers import header_key
 from bioclocks.reading.stack import files_of
 from bioclocks.settings import Code, Name, OneOrMore, Section, merge
 
@@ -41,6 +56,9 @@ NOT_MARKERS = {*Columns.model_fields, *_MADE_HERE, "time", "event", "healthy", "
 DEATHS = {"death": Endpoint()} | {
     f"{cause}_death": Endpoint(cause) for cause in (*CAUSES, "non_cancer") if cause != "extrinsic"
 }
+# Before a canonical column's name, it names the weight that this column calls for.
+WEIGHT_OF = "survey_weight:"
+_OF_DEATHS = ("follow_up", "died", "cause", "causes_withheld", "potential_follow_up")
 SIMULATED_PREFIXES = {"proteins": "PROT", "metabolites": "MET"}
 
 
@@ -61,6 +79,8 @@ class Simulation(Section):
 class Cohort(Section):
     path: OneOrMore[str] = []
     source: Literal["nhanes", "flchain"] | None = None
+    cycles: OneOrMore[str] = []
+    tables: OneOrMore[Name] = []
     simulate: Simulation | None = None
     label: str | None = None
     simulated: bool = False
@@ -92,13 +112,24 @@ class Cohort(Section):
             simulation = Simulation.model_validate(simulation)
             preset = f"simulated_{simulation.design}"
             given["simulated"] = True
-        given = merge(_preset(preset) if preset else {}, given)
+        base = _preset(preset) if preset else {}
+        if (cycles := given.get("cycles")) and given.get("source") == "nhanes":
+            chosen = cycles_named(cycles if isinstance(cycles, list | tuple) else [cycles])
+            given["cycles"] = [cycle.name for cycle in chosen]
+            if base and not any(cycle.has_deaths for cycle in chosen):
+                base = merge(base, {"columns": dict.fromkeys(_OF_DEATHS)})
+        given = merge(base, given)
         if isinstance(first := given.get("columns"), dict) and isinstance(given.get("waves"), list):
             shared = {key: value for key, value in first.items() if key in _SAME_AT_EVERY_WAVE}
             given["waves"] = [
                 merge(shared, wave) if isinstance(wave, dict) else wave for wave in given["waves"]
             ]
         return given
+
+    @field_validator("tables")
+    @classmethod
+    def _as_cdc_writes_them(cls, tables: list[str]) -> list[str]:
+        return list(dict.fromkeys(table.upper() for table in tables))
 
     @field_validator("rename")
     @classmethod
@@ -114,6 +145,8 @@ class Cohort(Section):
     def _parts_agree(self) -> Self:
         if sum(bool(source) for source in (self.path, self.source, self.simulate)) != 1:
             raise ValueError("give exactly one of `path`, `source` or `simulate`.")
+        if (self.cycles or self.tables) and self.source != "nhanes":
+            raise ValueError("`cycles` and `tables` are for `source: nhanes`. Leave them out.")
         follow_up, visit = self.columns.follow_up, self.columns.visit
         for name, event in self.events.items():
             if event.date and not (follow_up and follow_up.start):
@@ -150,7 +183,9 @@ class Cohort(Section):
             )
         if not self.columns.id and (visit or self.further_files or self.proteins or self.metabolites):
             raise ValueError("map `id`, by which a person's visits and further files are matched.")
-        for name in self.covariates:
+        for name, covariate in self.covariates.items():
+            if covariate.weight and not self.survey:
+                raise ValueError(f"the `weight` of '{name}' needs a design. Give the cohort's `survey`.")
             if name in self.holds - _NOT_VARIABLES:
                 raise ValueError(
                     f"'{name}' already has a meaning under `columns`. Give the covariate another name."
@@ -230,6 +265,78 @@ class Cohort(Section):
             | {name: name for name in sorted(self.holds - _NOT_VARIABLES)}
             | {name: f"covariate:{name}" if is_reserved(name) else name for name in self.covariates}
         )
+
+    @property
+    def chosen_cycles(self) -> list[Cycle]:
+        """Of NHANES."""
+        return cycles_named(self.cycles) or LINKED
+
+    @property
+    def source_columns(self) -> list[str]:
+        """All that the column map names. In NHANES, a covariate's `weight` only chooses among CDC's."""
+        choices = [id(spec.weight) for spec in self.covariates.values() if self.source == "nhanes"]
+        names = (name for entry in entries(self) if id(entry) not in choices for name in entry.column)
+        return list(dict.fromkeys(names))
+
+    @property
+    def read_from(self) -> dict[str, Column]:
+        """The entry of each canonical column that is measured or asked, and so can have its own sample."""
+        asked = {
+            key: getattr(self.columns, key)
+            for key in (*DISEASES, *HABITS, "comorbidity", "self_rated_health")
+        }
+        return {
+            **{key: spec for key, spec in asked.items() if spec},
+            **self.columns.markers,
+            **{self.variables[name]: spec for name, spec in self.covariates.items()},
+            **{f"score:{name}": spec for name, spec in self.scores.items()},
+        }
+
+    def weights_for(self, columns: Iterable[str]) -> list[str]:
+        """The weights that an analysis of canonical columns may call for, most general first.
+
+        The data have a column's own weight only where the general ones do not serve it.
+        """
+        if not self.survey:
+            return []
+        read = list(dict.fromkeys(part for column in columns for part in self._parts(column)))
+        fasting = ["survey_fasting_weight"] if any(map(self.is_fasting, read)) else []
+        weighted = {self.variables[name] for name, spec in self.covariates.items() if spec.weight}
+        possible = self.read_from if self.source == "nhanes" else weighted
+        return ["survey_weight", *fasting, *(WEIGHT_OF + column for column in read if column in possible)]
+
+    def is_fasting(self, column: str) -> bool:
+        """Whether a canonical column calls for the survey's fasting weight."""
+        has_weight = self.survey and self.survey.fasting_weight
+        return bool(has_weight and FASTING & self._markers_read_with(column))
+
+    def markers_behind(self, variable: str) -> set[str]:
+        """The markers that a study's variable is, shares a source column with, is made of or is a part of."""
+        column = self.variables.get(variable, variable)
+        found = self._markers_read_with(column) | ({column} & set(self.markers))
+        if self.source == "nhanes" and (spec := self.read_from.get(column)):
+            names = {
+                part.rpartition(".")[2].strip().upper() for name in spec.column for part in name.split("|")
+            }
+            found |= {name for name, marker in dictionary().items() if names & marker.nhanes.keys()}
+        for name, derivation in DERIVED.items():
+            # A percentage that was measured is not made from the count of all white cells.
+            parts = set(derivation.parts) - (set() if name in derivable(self.columns.markers) else {"wbc"})
+            if name in self.markers and parts & found:
+                found.add(name)
+        return found
+
+    def _parts(self, column: str) -> tuple[str, ...]:
+        """The columns that it is computed from, or else itself."""
+        if column == "unhealthy_lifestyle":
+            return (*HABITS, *self._parts("bmi"))
+        return DERIVED[column].parts if column in derivable(self.columns.markers) else (column,)
+
+    def _markers_read_with(self, column: str) -> set[str]:
+        specs = filter(None, map(self.read_from.get, self._parts(column)))
+        keys = {header_key(name) for spec in specs for name in spec.column}
+        markers = self.columns.markers.items()
+        return {name for name, spec in markers if keys.intersection(map(header_key, spec.column))}
 
     def omics(self) -> dict[str, Omics | None]:
         """The omics tables by kind. A simulated one has no file of the user's."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, model_validator
@@ -168,16 +169,58 @@ class Event(Duration):
 
 
 class Covariate(Checked):
-    """Numeric, unless it has a `reference` level."""
+    """Numeric, unless it has a `reference` level, as `cuts` and `order` give it.
+
+    `transform` is for the models: the cohort keeps the values as they are.
+    """
 
     label: str | None = None
     reference: Code | None = None
     levels: dict[Code, Code] | None = None
+    order: list[Code] = []
+    cuts: OneOrMore[float] = []
+    labels: list[Code] = []
+    transform: Literal["log2", "log10", "log", "log1p"] | None = None
+    weight: Number | None = None
+
+    @property
+    def is_ranked(self) -> bool:
+        return bool(self.cuts or self.order)
+
+    @property
+    def ordered_levels(self) -> list[str]:
+        if not self.cuts:
+            return self.order or list(dict.fromkeys((self.levels or {}).values()))
+        cuts = [f"{cut:.12g}" for cut in self.cuts]
+        between = [f"{low} to <{high}" for low, high in pairwise(cuts)]
+        return self.labels or [f"<{cuts[0]}", *between, f"{cuts[-1]}+"]
 
     @model_validator(mode="after")
-    def _levels_have_a_reference(self) -> Self:
-        if self.levels and self.reference not in self.levels.values():
-            raise ValueError(f"`reference` must be one of the levels: {', '.join(self.levels.values())}.")
+    def _levels_agree(self) -> Self:
+        if self.cuts and (self.order or self.levels):
+            raise ValueError(
+                "`cuts` makes its own levels, so leave out `order` and `levels`. `labels` names them."
+            )
+        if any(low >= high for low, high in pairwise(self.cuts)):
+            raise ValueError("`cuts` must rise, such as [5, 10].")
+        if self.labels and (not self.cuts or len(self.labels) != len(self.cuts) + 1):
+            raise ValueError(
+                "`labels` names the levels of `cuts`, so it needs one more name than there are cuts."
+            )
+        levels = self.ordered_levels
+        if self.is_ranked and not 1 < len(levels) == len({level.casefold() for level in levels}):
+            raise ValueError("list at least two levels, and each only once.")
+        if self.order and self.levels and set(self.order) != set(self.levels.values()):
+            names = ", ".join(dict.fromkeys(self.levels.values()))
+            raise ValueError(f"`order` must list the names of the `levels`: {names}.")
+        if self.is_ranked and self.reference is None:
+            self.reference = levels[0]
+        if levels and self.reference not in levels:
+            raise ValueError(f"`reference` must be one of the levels: {', '.join(levels)}.")
+        if self.transform and self.reference is not None:
+            raise ValueError(
+                "a category has no logarithm. Leave out `transform`, or what makes it a category."
+            )
         return self
 
 
@@ -231,14 +274,18 @@ class Columns(Section):
         return self
 
 
-def named_columns(section: object) -> Iterator[str]:
-    """Every source column that a part of the study file names."""
+def entries(section: object) -> Iterator[Column]:
+    """Every entry that names source columns, in a part of the study file."""
     if isinstance(section, Column):
-        yield from section.column
+        yield section
     if isinstance(section, BaseModel):
         section = [value for _, value in section]
     if isinstance(section, dict):
         section = list(section.values())
     if isinstance(section, list):
         for part in section:
-            yield from named_columns(part)
+            yield from entries(part)
+
+
+def named_columns(section: object) -> Iterator[str]:
+    return (name for entry in entries(section) for name in entry.column)

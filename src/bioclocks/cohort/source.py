@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bioclocks.cohort.categories import Categories
-from bioclocks.cohort.cohort import Cohort
+from bioclocks.cohort.cohort import WEIGHT_OF, Cohort
 from bioclocks.cohort.columns import Column, Columns, named_columns
 from bioclocks.cohort.files import File
 from bioclocks.cohort.long.columns import USUAL
@@ -73,7 +73,9 @@ class Source:
         }
         self._read = list(self.files.values())
         self.places: dict[str, tuple[Table, list[int]]] = {}
-        names = list(dict.fromkeys(named_columns(cohort)))
+        names = cohort.source_columns
+        if cohort.source == "nhanes":
+            names += [name for name in main.names if name.startswith(WEIGHT_OF)]
         self.joins: list[_Join] = []
         if cohort.tests:
             self._add_tests(names, measure or Measurements(STUDY_FILE))

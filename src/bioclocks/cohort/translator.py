@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from bioclocks.cohort.cohort import Cohort
-from bioclocks.cohort.columns import DISEASES, HABITS, PER_YEAR, SIDES, Columns, Covariate, Sex
+from bioclocks.cohort.cohort import WEIGHT_OF, Cohort
+from bioclocks.cohort.columns import DISEASES, HABITS, PER_YEAR, SIDES, Columns, Covariate, Number, Sex
 from bioclocks.cohort.measurements import Measurements
 from bioclocks.cohort.outcomes import read_causes, read_deaths, read_event
 from bioclocks.cohort.rows import Rows, combine
@@ -153,27 +153,58 @@ class Translator:
         return found
 
     def _covariate(self, rows: Rows, name: str, spec: Covariate) -> Any:
-        cells = rows.cells(spec)
-        if spec.levels:
-            names = list(dict.fromkeys(spec.levels.values()))
-            meanings = {key: float(names.index(level)) for key, level in spec.levels.items()}
-            level = rows.listed(spec, cells, meanings, "is not listed under `levels` or `missing`.")
-            return categories(level, names)
-        if spec.reference is None:
-            return self.measure.number(rows, f"covariate:{name}", spec)
-        return rows.categories.spelt_alike(name, rows.text(spec, keep=spec.reference), spec.reference)
+        names = spec.ordered_levels
+        if spec.levels or spec.order:
+            levels = spec.levels or {level: level for level in names}
+            meanings = {key: float(names.index(level)) for key, level in levels.items()}
+            problem = f"is not listed under `{'levels' if spec.levels else 'order'}` or `missing`."
+            return categories(rows.listed(spec, rows.cells(spec), meanings, problem), names)
+        if spec.reference is not None and not spec.cuts:
+            return rows.categories.spelt_alike(name, rows.text(spec, keep=spec.reference), spec.reference)
+        values = self.measure.number(rows, f"covariate:{name}", spec)
+        if spec.transform:
+            _require_logarithms(rows.cells(spec), name, spec, values)
+        if not spec.cuts:
+            return values
+        return categories(np.where(np.isnan(values), np.nan, np.digitize(values, spec.cuts)), names)
 
     def _sampling(self, rows: Rows) -> dict[str, Any]:
         found: dict[str, Any] = {"period": rows.text(self.columns.period)} if self.columns.period else {}
         if survey := self.cohort.survey:
             for name, weight in (("weight", survey.weight), ("fasting_weight", survey.fasting_weight)):
                 if weight:
-                    found[f"survey_{name}"] = values = rows.number(weight)
-                    rows.cells(weight).refuse(values < 0, "is a negative weight. Correct it.")
+                    found[f"survey_{name}"] = _weight(rows, weight)
             for name, unit in (("stratum", survey.stratum), ("cluster", survey.cluster)):
                 if unit:
                     found[f"survey_{name}"] = rows.text(unit)
+            for name, weight in self._own_weights(rows).items():
+                found[name] = np.nan_to_num(_weight(rows, weight))
         return found
+
+    def _own_weights(self, rows: Rows) -> dict[str, Number]:
+        cohort = self.cohort
+        if cohort.source == "nhanes":  # its table comes with them
+            return {name: Number(column=[name]) for name in rows.by_name if name.startswith(WEIGHT_OF)}
+        covariates = cohort.covariates.items()
+        return {WEIGHT_OF + cohort.variables[name]: spec.weight for name, spec in covariates if spec.weight}
+
+
+def _weight(rows: Rows, spec: Number) -> Vector:
+    values = rows.number(spec)
+    rows.cells(spec).refuse(values < 0, "is a negative weight. Correct it.")
+    return values
+
+
+def _require_logarithms(cells: Cells, name: str, spec: Covariate, values: Vector) -> None:
+    wrong = values <= (-1 if spec.transform == "log1p" else 0)
+    if wrong.any():
+        lowest = values[wrong].min()
+        remedy = "Use `transform: log1p`, or" if lowest > -1 else "Leave out `transform`, or"
+        cells.refuse(
+            wrong,
+            f"gives {name} a value with no {spec.transform}. {remedy} `recode` it if it stands for a value "
+            "under a detection limit, or list it under `missing` if it is a code.",
+        )
 
 
 def read_male(cells: Cells, spec: Sex, remedy: str, missing: list[str]) -> Vector:

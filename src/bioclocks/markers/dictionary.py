@@ -14,6 +14,8 @@ __all__ = ["Marker", "Named", "dictionary", "named", "unit_key"]
 
 # Fewer values than this may all belong to very ill people, so their median says little.
 GROUP_SIZE = 20
+# Markers that a survey measures only in those who fasted.
+FASTING = {"fasting_glucose", "triglycerides", "ldl"}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,8 @@ from bioclocks.cohort.cohort import SIMULATED_PREFIXES, Cohort
 from bioclocks.cohort.omics_table import Omics
 from bioclocks.errors import BioclocksError
 from bioclocks.pipeline.folder import Folder
+from bioclocks.pipeline.nhanes import fit_to_cycles
 from bioclocks.reading.stack import files_of
-from bioclocks.sources.nhanes.files import CYCLES
 from bioclocks.study.catalogue.sections import catalogue
 from bioclocks.study.catalogue.spec import Item
 from bioclocks.study.config import Study
@@ -22,7 +22,7 @@ Files = dict[str, list[Path]]
 
 class Layout:
     def __init__(self, config: Mapping[str, Any], root: Path | None = None) -> None:
-        self.study = Study.parse(config)
+        self.study = fit_to_cycles(Study.parse(config), config)
         self.plan = Plan(self.study)
         self.catalogue = catalogue(self.plan)
         self.parts = parts(self.plan, self.catalogue)
@@ -43,7 +43,11 @@ class Layout:
 
     def sources(self, cohort: str) -> list[Path]:
         spec = self.study.cohorts[cohort]
-        made = {"nhanes": "nhanes.parquet", "flchain": "flchain.csv", None: f"simulated/{cohort}.parquet"}
+        made = {
+            "nhanes": f"nhanes/{cohort}.parquet",
+            "flchain": "flchain.csv",
+            None: f"simulated/{cohort}.parquet",
+        }
         return spec.paths or [self.folder.root / "work/sources" / made[spec.source]]
 
     def users_files(self, cohort: str, omics: bool = False) -> list[Path]:
@@ -65,8 +69,9 @@ class Layout:
         panels = str(source.with_suffix(".panels.csv")) if kind == "proteins" else None
         return Omics(path=str(source), features=[f"{SIMULATED_PREFIXES[kind]}*"], panels=panels)
 
-    def nhanes_cycles(self, suffix: str) -> list[Path]:
-        return [self.folder.root / f"work/sources/nhanes/{year}.{suffix}" for year in CYCLES]
+    def source_accounts(self, cohort: str) -> list[Path]:
+        is_nhanes = self.study.cohorts[cohort].source == "nhanes"
+        return [path.with_suffix(".json") for path in self.sources(cohort) if is_nhanes]
 
     def training_files(self, clock: str, fold: int | None, selecting: bool = False) -> Files:
         training, folder = self.plan.clocks[clock].training, self.folder
@@ -155,7 +160,6 @@ class Layout:
             cohort: [
                 self.folder.account(cohort),
                 *(self.folder.omics(cohort, kind, "json") for kind in self.omics_used(cohort, part)),
-                *(self.nhanes_cycles("json") if self.study.cohorts[cohort].source == "nhanes" else []),
             ]
             for cohort in self.parts[part].read
         }

@@ -6,24 +6,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from bioclocks.clocks.clock import Clock
 from bioclocks.clocks.danhi_fit import fit_model_age
-from bioclocks.cohort.build import build_cohort
+from bioclocks.cohort.build import build_cohort, with_source
 from bioclocks.cohort.omics import build_omics
 from bioclocks.cohort.source import Source
 from bioclocks.errors import BioclocksError
 from bioclocks.evaluation.analysis import Analysis
 from bioclocks.pipeline.danhi import write_design, write_exclusions, write_model
-from bioclocks.pipeline.job import write_json
+from bioclocks.pipeline.job import read_json, write_json
 from bioclocks.pipeline.layout import Layout
 from bioclocks.pipeline.scoring import score_cohort
 from bioclocks.pipeline.stored import StoredResults
 from bioclocks.pipeline.training import select_markers, train_clock
 from bioclocks.reading.frame import Frame
-from bioclocks.sources.nhanes.files import CYCLES, is_at_hand
-from bioclocks.sources.nhanes.tidy import empty_table, tidy_cycle
+from bioclocks.sources.nhanes.files import absent_files
+from bioclocks.sources.nhanes.tidy import empty_table, tidy_cohort
 from bioclocks.sources.simulate.cohorts import write_simulated
 
 
@@ -34,7 +33,7 @@ class Rehearsal:
         self.layout, self.study, self.folder = layout, layout.study, layout.folder
         self.problems: list[str] = []
         self.accounts: dict[str, dict[str, Any]] = {}
-        self.not_downloaded: list[str] = []
+        self.not_downloaded: dict[str, list[str]] = {}
 
     def run(self) -> None:
         plan, own = self.layout.plan, self.study.study
@@ -62,14 +61,18 @@ class Rehearsal:
 
     def read(self, name: str) -> None:
         study, cohort, sources = self.study, self.study.cohorts[name], self.layout.sources(name)
-        if cohort.source == "nhanes" and not is_at_hand(Path(study.nhanes_dir)):
-            Source(cohort, Frame(empty_table(), "NHANES"))  # finds each mapped column
-            self.not_downloaded.append(name)
+        if cohort.source == "nhanes" and (absent := absent_files(Path(study.nhanes_dir), cohort)):
+            if not cohort.further_files:
+                Source(cohort, Frame(empty_table(cohort), "NHANES"))  # finds each mapped column
+            self.not_downloaded[name] = absent
             return
         if not cohort.path and not sources[0].exists():
             self._make_source(name, _new(sources[0]))
         table = _new(self.folder.cohort(name))
         account = build_cohort(cohort, sources, table, study.seed, study.split, self.problems)
+        for path in self.layout.source_accounts(name):
+            account = with_source(account, read_json(path))
+        write_json(_new(self.folder.account(name)), account)
         for kind in self.layout.omics_used(name):
             omics = build_omics(
                 self.layout.omics(name, kind), cohort, table, _new(self.folder.omics(name, kind))
@@ -83,9 +86,9 @@ class Rehearsal:
         if cohort.simulate:
             write_simulated(cohort.simulate, study.seed, name, path, path.with_suffix(".panels.csv"))
         elif cohort.source == "nhanes":
-            pd.concat(tidy_cycle(Path(study.nhanes_dir), year)[0] for year in CYCLES).to_parquet(
-                path, index=False
-            )
+            people, account = tidy_cohort(cohort, Path(study.nhanes_dir), study.nhanes_mirror)
+            people.to_parquet(path, index=False)
+            write_json(self.layout.source_accounts(name)[0], account)
         else:
             from bioclocks.sources.flchain import write_flchain  # scikit-survival is slow to import
 

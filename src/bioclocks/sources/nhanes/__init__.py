@@ -1,1 +1,1 @@
-"""NHANES 1999-2018, from CDC's files to one tidy table."""
+"""NHANES from 1999 on, from CDC's files to one tidy table."""

@@ -1,85 +1,180 @@
-"""One cycle's tables and its mortality linkage, as one row for each examined adult."""
+"""A cohort's cycles as one table, with the weight that each of its variables calls for."""
 
 import csv
 import hashlib
-import io
 import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
-import pyreadstat
 
 from bioclocks.bundle import RESOURCES
-from bioclocks.errors import BioclocksError
+from bioclocks.cohort.cohort import WEIGHT_OF, Cohort
+from bioclocks.cohort.columns import Column, Covariate, Number, entries
+from bioclocks.cohort.cycles import LINKED, Cycle
+from bioclocks.errors import BioclocksError, did_you_mean
+from bioclocks.reading.headers import Headers
+from bioclocks.sources.nhanes.codes import left_in
+from bioclocks.sources.nhanes.cycle import CycleData, read_cycle
 from bioclocks.sources.nhanes.download import obtain
-from bioclocks.sources.nhanes.files import CYCLES, address, cycle_files
-from bioclocks.sources.nhanes.variables import (
-    FIRST_ASKED,
-    VARIABLES,
-    harmonise_answers,
-    harmonise_measurements,
-)
+from bioclocks.sources.nhanes.files import address
+from bioclocks.sources.nhanes.listing import is_stem, tables_named, unlisted
+from bioclocks.sources.nhanes.variables import ORIGINS, cdc_names
+from bioclocks.sources.nhanes.weights import Weight, rescaled_weights
 
 CHECKSUMS_RESOURCE = "nhanes_checksums.tsv"
-LINKAGE_ENDS = 2020
-_MORTALITY_FIELDS = {"SEQN": (0, 6), "died": (15, 16), "cause": (16, 19), "months": (45, 48)}
 
 log = logging.getLogger(__name__)
+Cycles = Mapping[Cycle, CycleData]
 
 
-def tidy_cycle(folder: Path, year: int, mirror: str | None = None) -> tuple[pd.DataFrame, dict[str, dict]]:
-    """The table, and an account of it: each file's checksum, and who was left out."""
-    files = cycle_files(year)
-    contents = {
-        name: obtain(folder, name, address(name, year, mirror)) for name in dict.fromkeys(files.values())
+def tidy_cohort(
+    cohort: Cohort, folder: Path, mirror: str | None = None
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The table, and its account: the files, who was left out, the weights, and what each cycle lacks."""
+    checksums: dict[str, str] = {}
+
+    def fetch(name: str) -> bytes:
+        try:
+            content = obtain(folder, name, address(name, mirror))
+        except BioclocksError as error:
+            hint = unlisted(name.removesuffix(".xpt")) if name.endswith(".xpt") else ""
+            raise BioclocksError(f"{error}{hint}") from None
+        checksums[name] = hashlib.sha256(content).hexdigest()
+        return content
+
+    cycles = {cycle: read_cycle(cohort, cycle, fetch) for cycle in cohort.chosen_cycles}
+    people = pd.concat(data.people for data in cycles.values()).rename_axis("id").reset_index()
+    if people["cycle"].dtype == object:
+        people["cycle"] = people["cycle"].astype(str)
+    headers = Headers("NHANES", list(people))
+    _refuse_unknown_names(cohort, cycles, headers)
+    _refuse_left_codes(cohort, cycles, headers)
+    weights = _weights(cohort, cycles, headers)
+    for column, by_cycle in weights.items():
+        values = people["id"].map(pd.concat(weight.values for weight in by_cycle.values()))
+        people[column] = values.fillna(0.0) if column.startswith(WEIGHT_OF) else values
+    left_out: Counter[str] = Counter()
+    for data in cycles.values():
+        left_out.update(data.left_out)
+    lacking = _lacking(cohort, cycles, headers)
+    return people, {
+        "sha256": checksums,
+        "left_out": dict(left_out),
+        "notes": _revisions(checksums),
+        "remarks": [
+            *(f"{name}: not in {', '.join(labels)}" for name, labels in lacking.items()),
+            *(
+                f"{column}: from {', '.join(dict.fromkeys(weight.name for weight in by_cycle.values()))}"
+                for column, by_cycle in weights.items()
+            ),
+        ],
+        "lacking": lacking,
+        "weights": {
+            column: {cycle.label: weight.name for cycle, weight in by_cycle.items()}
+            for column, by_cycle in weights.items()
+        },
     }
-    mortality = pd.read_fwf(
-        io.BytesIO(contents[files.pop("MORT")]),
-        colspecs=list(_MORTALITY_FIELDS.values()),
-        names=list(_MORTALITY_FIELDS),
-        na_values=".",
-        index_col="SEQN",
-    )
-    demographics, *others = (_read(table, name, contents[name], year) for table, name in files.items())
-    people = demographics.join([*others, mortality])
-    people = _harmonised(people, year)
-    kept = people[(people["age"] >= 18) & people["months"].notna() & people["died"].notna()]
-    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
-    notes = {"under 18, not examined or not linked to the death index": len(people) - len(kept)}
-    return kept, {"sha256": checksums, "notes": notes | _revisions(checksums)}
 
 
-def empty_table() -> pd.DataFrame:
-    """The columns that a study can map, for checking it before the files are there."""
-    names = [*(name for table in VARIABLES.values() for name in table), *_MORTALITY_FIELDS]
-    raw = pd.DataFrame(columns=list(dict.fromkeys(names)), dtype=float)
-    return _harmonised(raw.set_index("SEQN"), CYCLES[0])
+def empty_table(cohort: Cohort) -> pd.DataFrame:
+    """The columns that a study can map, for checking it before the files are there.
+
+    Only the files can show whether a variable of CDC's exists, so a name that is written like one passes.
+    """
+    names = cdc_names(cohort.source_columns)
+    theirs = [name for name in names if name.isupper() or not did_you_mean(name, list(ORIGINS))]
+    return pd.DataFrame(columns=[*ORIGINS, *theirs], dtype=float)
 
 
-def _harmonised(people: pd.DataFrame, year: int) -> pd.DataFrame:
-    people = harmonise_answers(harmonise_measurements(people, year)).assign(
-        cycle=year,
-        top_coded=(people["age"] >= (85 if year <= 2005 else 80)).astype(float),
-        causes_withheld=float(year >= 2015),
-        potential_years=float(LINKAGE_ENDS - year - 2),
-    )
-    return people.rename_axis("id").reset_index()
+def _columns(spec: Column, headers: Headers) -> list[str]:
+    return [headers.headers[position] for name in spec.column for position in headers.find(name)]
 
 
-def _read(table: str, name: str, content: bytes, year: int) -> pd.DataFrame:
-    wanted = {ours: theirs for ours, theirs in VARIABLES[table].items() if year >= FIRST_ASKED.get(ours, 0)}
-    spellings = ["SEQN", *(spelling for options in wanted.values() for spelling in options)]
-    raw = pyreadstat.read_xport(io.BytesIO(content), usecols=spellings, encoding="cp1252")[0]
-    raw = raw.set_index(raw["SEQN"].astype(int))
-    columns = {}
-    for ours, options in wanted.items():
-        found = [spelling for spelling in options if spelling in raw]
-        if not found:
+def _refuse_unknown_names(cohort: Cohort, cycles: Cycles, headers: Headers) -> None:
+    for name in cohort.source_columns:
+        if not (headers.find(name) or cohort.further_files):
+            variables = sorted({variable for data in cycles.values() for variable in data.variables})
+            hint = did_you_mean(name, list(ORIGINS)) or did_you_mean(name.upper(), variables)
             raise BioclocksError(
-                f"{name} has no variable {' or '.join(options)}. Replace it with CDC's own file."
+                f"NHANES has no column '{name}'.{hint} If it is a variable of CDC's, add its table to "
+                "`tables`, and see that one of the `cycles` has it."
             )
-        columns[ours] = raw[found[0]].astype(float)
-    return pd.DataFrame(columns)
+
+
+def _refuse_left_codes(cohort: Cohort, cycles: Cycles, headers: Headers) -> None:
+    found, listed = {}, set()
+    for spec in entries([cohort.columns, cohort.covariates, cohort.scores, cohort.events]):
+        for column in _columns(spec, headers):
+            codes = {value for data in cycles.values() for value in data.codes.get(column, ())}
+            if left := left_in(codes, spec, cohort.missing):
+                found[column] = f"{column} has {' and '.join(map(str, left))}"
+                listed |= set(left)
+    if found:
+        raise BioclocksError(
+            f"NHANES: {'; '.join(found.values())}. CDC writes such codes for answers like refused and don't "
+            f"know. List them in the entry, as in `missing: {sorted(listed)}`, or give them a value with "
+            "`recode`. If CDC's codebook shows that one is a true value, list it under `keep`."
+        )
+
+
+def _weights(cohort: Cohort, cycles: Cycles, headers: Headers) -> dict[str, dict[Cycle, Weight]]:
+    """The two general weights, and one for each variable that they do not serve."""
+    chosen, weights = cohort.chosen_cycles, {}
+    for column in ("exam_weight", "fasting_weight"):
+        if offered := {
+            cycle: data.offered[column] for cycle, data in cycles.items() if column in data.offered
+        }:
+            weights[column] = rescaled_weights(offered, chosen)
+    if not cohort.survey or cohort.survey.weight.column != ["exam_weight"]:
+        return weights
+    for name, spec in cohort.read_from.items():
+        # In the ten linked cycles, our own columns are served by the general weights.
+        if chosen == LINKED and not isinstance(spec, Covariate) and not cdc_names(spec.column):
+            continue
+        own = _weight_of(name, spec, _columns(spec, headers), cycles)
+        general = weights.get("fasting_weight" if cohort.is_fasting(name) else "exam_weight", {})
+        if own and _names(own) != _names(general):
+            weights[WEIGHT_OF + name] = own
+    return weights
+
+
+def _weight_of(name: str, spec: Column, columns: Sequence[str], cycles: Cycles) -> dict[Cycle, Weight]:
+    """Of several columns, that of the smallest sample. A sum is only in the cycles that have them all."""
+    enough = all if isinstance(spec, Number) and spec.combine == "sum" else any
+    having = {cycle: data for cycle, data in cycles.items() if enough(c in data.offered for c in columns)}
+    named = spec.weight.column if isinstance(spec, Covariate) and spec.weight else []
+    wanted, where = [weight.upper() for weight in named], f"NHANES, for {name.removeprefix('covariate:')}: "
+    offered = [{c: d.offered[column] for c, d in having.items() if column in d.offered} for column in columns]
+    known = sorted({weight for by_cycle in offered for one in by_cycle.values() for weight in one.weights})
+    if wanted and not any(weight.startswith(tuple(wanted)) for weight in known):
+        raise BioclocksError(
+            f"{where}{wanted[0]} is not a weight of its table. Leave `weight` out, or choose from: "
+            f"{', '.join(known) or 'none'}."
+        )
+    rivals = [rescaled_weights(by_cycle, list(cycles), wanted, where) for by_cycle in offered]
+    return {
+        cycle: min((rival[cycle] for rival in rivals if cycle in rival), key=lambda w: (w.values > 0).sum())
+        for cycle in having
+        if columns
+    }
+
+
+def _names(weights: Mapping[Cycle, Weight]) -> dict[Cycle, str]:
+    return {cycle: weight.name for cycle, weight in weights.items()}
+
+
+def _lacking(cohort: Cohort, cycles: Cycles, headers: Headers) -> dict[str, list[str]]:
+    """The cycles that lack each of the listed stems, and each column that a variable is read from."""
+    held = {f"table {name}": set(tables_named(name, list(cycles))) for name in cohort.tables if is_stem(name)}
+    for spec in cohort.read_from.values():
+        for column in _columns(spec, headers):
+            if ORIGINS.get(column, True):
+                held[column] = {cycle for cycle, data in cycles.items() if column in data.offered}
+    lacking = {name: [cycle.label for cycle in cycles if cycle not in found] for name, found in held.items()}
+    return {name: labels for name, labels in lacking.items() if labels}
 
 
 def _revisions(checksums: dict[str, str]) -> dict[str, int]:

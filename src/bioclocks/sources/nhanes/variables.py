@@ -1,16 +1,80 @@
 """CDC's variables under our names, and the equations that put every cycle on one scale."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from bioclocks.bundle import read_resource
+from bioclocks.cohort.cycles import Cycle
+from bioclocks.markers.dictionary import FASTING
+from bioclocks.reading.headers import Headers
 
 RESOURCE = "nhanes_variables.yaml"
-VARIABLES, FIRST_ASKED, CALIBRATIONS = map(
-    read_resource(RESOURCE).get, ("variables", "first_asked", "calibrations")
+VARIABLES, ONLY_IN, SPANS, CALIBRATIONS = map(
+    read_resource(RESOURCE).get, ("variables", "only_in", "spans", "calibrations")
 )
 DISEASES = ["hypertension", "diabetes", *VARIABLES["MCQ"]]
 FUNCTION_ASKED_FROM_AGE = 60
+LINKAGE_ENDS = 2020
+
+_READ = list(dict.fromkeys(name for table in VARIABLES.values() for name in table))
+_READINGS = {name: [one for one in _READ if one.startswith(f"{name}_")] for name in ("sbp", "dbp", "pulse")}
+_COMBINED = _READINGS | {
+    "smoking": ["ever_smoked", "smokes_now"],
+    "heavy_drinking": ["ever_drank", "drinking_days", "drinks"],
+    "inactivity": ["vigorous", "moderate"],
+}
+_FROM_LINKAGE = ["died", "cause", "months"]
+_MADE = ["id", "cycle", "exam_weight", "top_coded", "causes_withheld", "potential_years", *_FROM_LINKAGE]
+# Each of our own columns, and the variables behind it. The table of the first has its weight.
+ORIGINS: dict[str, list[str]] = {
+    **{name: [name] for name in _READ if not any(name in parts for parts in _COMBINED.values())},
+    **{name: ["fasting_weight", name] for name in sorted(FASTING)},
+    **_COMBINED,
+    **{name: [] for name in _MADE},
+}
+_OWN = Headers("NHANES", list(ORIGINS))
+
+
+def own_columns(names: Sequence[str]) -> list[str]:
+    """Those of our own columns that some names of a column map mean."""
+    return [_OWN.headers[position] for name in names for position in _OWN.find(name)]
+
+
+def cdc_names(names: Sequence[str]) -> list[str]:
+    return [name for name in names if not _OWN.find(name)]
+
+
+def asked_in(cycle: Cycle) -> dict[str, dict[str, list[str]]]:
+    """The part of VARIABLES that a cycle has."""
+
+    def has(name: str) -> bool:
+        return cycle.letter in ONLY_IN.get(name, cycle.letter)
+
+    return {
+        table: {name: spellings for name, spellings in variables.items() if has(name)}
+        for table, variables in VARIABLES.items()
+        if has(table)
+    }
+
+
+def is_in(column: str, cycle: Cycle) -> bool:
+    """Whether a cycle has one of our own columns."""
+    return not ORIGINS[column] or any(ORIGINS[column][0] in table for table in asked_in(cycle).values())
+
+
+def harmonised(people: pd.DataFrame, cycle: Cycle) -> pd.DataFrame:
+    """All of our own columns but the weights. What was not read is missing."""
+    year = cycle.first_year
+    people = people.reindex(columns=[*_READ, *_FROM_LINKAGE])
+    return harmonise_answers(harmonise_measurements(people, year)).assign(
+        cycle=year if cycle.name.isdigit() else cycle.name,
+        exam_weight=np.nan,
+        top_coded=(people["age"] >= (85 if year <= 2005 else 80)).astype(float),
+        causes_withheld=float(year >= 2015),
+        potential_years=float(LINKAGE_ENDS - year - 2) if cycle.has_deaths else np.nan,
+    )
 
 
 def harmonise_measurements(people: pd.DataFrame, year: int) -> pd.DataFrame:
@@ -21,13 +85,11 @@ def harmonise_measurements(people: pd.DataFrame, year: int) -> pd.DataFrame:
         people["alp"] = 10 ** (1.001 * np.log10(people["alp"]) - 0.04294)
     if year <= 2009:
         people["crp"] *= 10  # mg/dL to mg/L
-    for name in ("sbp", "dbp"):
-        readings = pd.concat([people.pop(f"{name}_{i}") for i in (1, 2, 3, 4)], axis=1)
+    for name, parts in _READINGS.items():
+        readings = pd.concat([people.pop(part) for part in parts], axis=1)
         people[name] = readings.where(readings > 0).mean(axis=1)
-    # The first two cycles share four-year weights.
-    people[["exam_weight", "fasting_weight"]] *= 0.2 if year <= 2001 else 0.1
     # A value alone does not prove a valid fast; a weight does.
-    people.loc[~(people["fasting_weight"] > 0), ["fasting_glucose", "triglycerides", "ldl"]] = np.nan
+    people.loc[~(people["fasting_weight"] > 0), sorted(FASTING)] = np.nan
     return people
 
 

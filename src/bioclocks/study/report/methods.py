@@ -8,10 +8,9 @@ from bioclocks.clocks.model import Model
 from bioclocks.clocks.training import UNWEIGHTED
 from bioclocks.cohort.columns import DISEASES
 from bioclocks.evaluation.sample import CLAMP_SD
-from bioclocks.sources.nhanes.files import CYCLES
-from bioclocks.sources.nhanes.tidy import LINKAGE_ENDS
 from bioclocks.study.catalogue.wording import listed
 from bioclocks.study.config import Danhi, Gold
+from bioclocks.study.report.nhanes import nhanes_methods, years_of
 from bioclocks.study.report.people import described
 from bioclocks.study.report.run import Run
 from bioclocks.study.report.wording import Labels, count, fewest, named
@@ -32,7 +31,7 @@ def methods(run: Run, version: str) -> list[str]:
 def who(run: Run, name: str, labels: Labels) -> str:
     cohort, title = run.study.cohorts[name], labels[name]
     if cohort.source == "nhanes":
-        title += f" ({CYCLES[0]}-{CYCLES[-1] + 1})"
+        title += f" ({years_of(cycle.label for cycle in cohort.chosen_cycles)})"
     title += ", a simulated cohort," * cohort.simulated
     return described(title, run.people[name], run.outcome, fewest(run.study), labels)
 
@@ -57,11 +56,7 @@ def _cohorts(run: Run, labels: Labels) -> Iterator[str]:
     for name, people in run.people.items():
         yield who(run, name, labels)
         if run.study.cohorts[name].source == "nhanes":
-            yield (
-                f"They are the examined adults of its {len(CYCLES)} two-year cycles, linked "
-                f"to deaths to {LINKAGE_ENDS - 1}. CDC's equations were applied to creatinine and to "
-                "2017-2018's chemistry, but not to fasting glucose or to 2017-2018's hs-CRP."
-            )
+            yield from nhanes_methods(run, name, labels)
         if people.top_coded:
             share = ""
             if min(people.top_coded_events, people.events - people.top_coded_events) >= least:

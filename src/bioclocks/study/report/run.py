@@ -23,7 +23,7 @@ class Run:
     """`out` is the study's folder of results. `untrained` has the reason for each model that is missing."""
 
     def __init__(self, plan: Plan, catalogue: Catalogue, part: Part, out: Path) -> None:
-        self.plan, self.study, self.part = plan, plan.study, part
+        self.plan, self.study, self.part, self.out = plan, plan.study, part, out
         self.catalogue = {section: catalogue[section] for section in part.sections}
         self.tables: dict[str, Tables] = {
             section: {

@@ -1,0 +1,108 @@
+"""One cycle's tables and its mortality linkage, as one row for each examined adult."""
+
+import io
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from bioclocks.cohort.cohort import Cohort
+from bioclocks.cohort.cycles import Cycle
+from bioclocks.errors import BioclocksError
+from bioclocks.sources.nhanes.cdc_table import CdcTable
+from bioclocks.sources.nhanes.codes import codes_in
+from bioclocks.sources.nhanes.files import cycle_tables, mortality_file, usual_tables
+from bioclocks.sources.nhanes.named import find_variables
+from bioclocks.sources.nhanes.variables import ORIGINS, asked_in, cdc_names, harmonised, own_columns
+from bioclocks.sources.nhanes.weights import Offered
+
+ADULT_AGE = 18
+_MORTALITY_FIELDS = {"SEQN": (0, 6), "died": (15, 16), "cause": (16, 19), "months": (45, 48)}
+_STATUS, _EXAMINED = "RIDSTATR", 2
+
+
+@dataclass
+class CycleData:
+    """Weights are not yet in `people`, since they depend on the other cycles.
+
+    offered    for each column that the cycle has, the weights of its table, or else the examination's
+    codes      for each column, CDC's codes that some of the people have
+    variables  all that the cycle's tables hold
+    """
+
+    people: pd.DataFrame
+    left_out: dict[str, int]
+    variables: set[str]
+    offered: dict[str, Offered] = field(default_factory=dict)
+    codes: dict[str, set[int]] = field(default_factory=dict)
+
+
+def read_cycle(cohort: Cohort, cycle: Cycle, fetch: Callable[[str], bytes]) -> CycleData:
+    tables = {name: CdcTable(name, fetch(f"{name}.xpt")) for name in cycle_tables(cohort, cycle)}
+    usual = usual_tables(own_columns(cohort.source_columns), cycle)
+    # Both give a table and a variable: for each of our own variables, and for each column by CDC's name.
+    ours = {
+        name: (table, _spelling(tables[table], spellings))
+        for stem, table in usual.items()
+        for name, spellings in asked_in(cycle)[stem].items()
+    }
+    theirs: dict[str, tuple[str, str]] = {}
+    for name in cdc_names(cohort.source_columns):
+        theirs |= find_variables(name, list(tables.values()))
+    status = (usual["DEMO"], _spelling(tables[usual["DEMO"]], [_STATUS]))
+    places = [status, *ours.values(), *theirs.values()]
+    rows = {name: table.read(v for owner, v in places if owner == name) for name, table in tables.items()}
+
+    def gathered(columns: dict[str, tuple[str, str]]) -> pd.DataFrame:
+        everyone = rows[usual["DEMO"]].index
+        return pd.DataFrame({n: rows[t][v].reindex(everyone) for n, (t, v) in columns.items()}, everyone)
+
+    people = gathered(ours | {_STATUS: status}).astype(float)
+    if cycle.has_deaths:
+        people = people.join(_mortality(fetch(mortality_file(cycle))))
+    people, left_out = _examined_adults(people, cycle)
+    people = harmonised(people, cycle).join(gathered(theirs))
+    data = CycleData(
+        people, left_out, {variable for table in tables.values() for variable in table.variables}
+    )
+    theirs["exam_weight"] = status
+    for column, variables in ORIGINS.items():
+        if known := [ours[variable] for variable in variables if variable in ours]:
+            theirs[column] = known[0]
+    for column, (table, variable) in theirs.items():
+        if column == "exam_weight" or people[column].notna().any():
+            weighed = tables[table if tables[table].weights else usual["DEMO"]]
+            data.offered[column] = Offered(
+                weighed.name, rows[weighed.name][weighed.weights].reindex(people.index)
+            )
+            data.codes[column] = codes_in(variable, rows[table][variable]) & set(people[column].unique())
+    return data
+
+
+def _spelling(table: CdcTable, spellings: Iterable[str]) -> str:
+    if found := [spelling for spelling in spellings if spelling in table.variables]:
+        return found[0]
+    raise BioclocksError(
+        f"{table.name}.xpt has no variable {' or '.join(spellings)}. Replace it with CDC's own file."
+    )
+
+
+def _mortality(content: bytes) -> pd.DataFrame:
+    return pd.read_fwf(
+        io.BytesIO(content),
+        colspecs=list(_MORTALITY_FIELDS.values()),
+        names=list(_MORTALITY_FIELDS),
+        na_values=".",
+        index_col="SEQN",
+    )
+
+
+def _examined_adults(people: pd.DataFrame, cycle: Cycle) -> tuple[pd.DataFrame, dict[str, int]]:
+    steps = {f"under {ADULT_AGE}": people["age"] >= ADULT_AGE, "not examined": people[_STATUS] == _EXAMINED}
+    if cycle.has_deaths:
+        steps["not linked to the death index"] = people["months"].notna() & people["died"].notna()
+    kept, left_out = pd.Series(True, people.index), {}
+    for reason, stays in steps.items():
+        left_out[reason] = int((kept & ~stays).sum())
+        kept &= stays
+    return people[kept].drop(columns=_STATUS), left_out
