@@ -11,11 +11,12 @@ from numpy.testing import assert_allclose
 from support import ROOT, Study, row, run
 
 from bioclocks import load_model
+from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.columns import DISEASES
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.pipeline.layout import Layout
 from bioclocks.settings import merge
-from bioclocks.sources.nhanes.tidy import tidy_cycle
+from bioclocks.sources.nhanes.tidy import tidy_cohort
 
 pytestmark = pytest.mark.slow
 LABELS_STAY_IN_VIEW = """[...document.querySelectorAll('.scroll')].every(box => {
@@ -208,7 +209,9 @@ def test_a_file_that_cdc_revised_is_recorded_and_warned_of(shared, tmp_path, cap
     mortality.with_suffix("").write_bytes(
         b"".join(gzip.decompress(mortality.read_bytes()).splitlines(True)[:-1])
     )
-    notes = tidy_cycle(tmp_path, 2017, "http://127.0.0.1:1")[1]["notes"]
+    notes = tidy_cohort(Cohort.parse({"source": "nhanes", "cycles": [2017]}), tmp_path, "http://127.0.0.1:1")[
+        1
+    ]["notes"]
     assert [note[:11] for note in notes if "checksum" in note] == [
         "NHANES_2017"
     ] and "may have revised" in caplog.text

@@ -45,8 +45,8 @@ def _cycles(cohort: Cohort) -> Iterator[str]:
         yield f"They are the examined adults of {which}, for which deaths are not known."
     else:
         yield (
-            f"They are the examined adults of {which}. Those of {listed(unlinked)} have no follow-up, and the "
-            f"others are linked to deaths to {LINKAGE_ENDS - 1}."
+            f"They are the examined adults of {which}. Those of {listed(unlinked)} have no follow-up, and "
+            f"the others are linked to deaths to {LINKAGE_ENDS - 1}."
         )
 
 
