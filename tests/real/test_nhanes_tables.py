@@ -15,31 +15,29 @@ from numpy.testing import assert_allclose
 from bioclocks import BioclocksError
 from bioclocks.pipeline.layout import Layout
 from bioclocks.pipeline.rehearsal import Rehearsal
+from bioclocks.sources.nhanes.tidy import tidy_cohort
 
+OFFLINE = "http://127.0.0.1:1"
 PHQ = [f"DPQ0{item}0" for item in range(1, 10)]
 
 
 @pytest.fixture
 def read(shared, tmp_path):
-    def read(cycles, tables=(), folder=shared / "data/nhanes", mirror="http://127.0.0.1:1", **covariates):
+    def read(cycles, tables=(), folder=shared / "data/nhanes", mirror=OFFLINE, **covariates):
         cohort = {"source": "nhanes", "cycles": cycles, "tables": tables, "covariates": covariates}
         config = {"name": "test", "nhanes_dir": str(folder), "nhanes_mirror": mirror}
         cohort["scores"] = {"own": "age"} if cycles == [2021] else {}
         cohort["columns"] = {"age": "RIDAGEYR", "wbc": "wbc", "sbp": "sbp"} if cycles == [2021] else {}
         config |= {"clocks": [] if cycles == [2021] else ["phenoage"], "cohorts": {"us": cohort}}
         steps = Rehearsal(Layout(config, tmp_path / "out"))
-        steps._make_source("us", _made(steps.layout.sources("us")[0]))
+        if mirror != OFFLINE:  # a rehearsal downloads nothing
+            tidy_cohort(steps.study.cohorts["us"], folder, mirror)
         steps.read("us")
         assert not steps.problems
         people = pd.read_parquet(steps.folder.cohort("us")).astype({"id": int}).set_index("id")
         return people, steps.accounts["us"]
 
     return read
-
-
-def _made(path):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path
 
 
 @pytest.fixture

@@ -50,7 +50,6 @@ def _cohort_lines(rehearsal: Rehearsal, name: str) -> Iterator[str]:
         f"Cohort {name}{simulated}: {account['rows']:,} rows, {len(baseline):,} people aged "
         f"{people['age'].min():g} to {people['age'].max():g}{deaths}."
     )
-    yield from (f"  left out, {reason}: {count:,}" for reason, count in account["left_out"].items())
     yield from (f"  {remark}" for remark in account["remarks"])
     for column, count in account["missing"].items():
         if count:

@@ -24,7 +24,10 @@ def fit_to_cycles(study: Study, config: Mapping[str, Any]) -> Study:
         for name, cohort in study.cohorts.items()
         if cohort.source == "nhanes"
     }
+    labels = [study.cohorts[name].label for name in own]
     for name in own:
+        if labels.count(label := study.cohorts[name].label) > 1:  # they all have the preset's
+            study.cohorts[name].label = f"{label} {name}"
         try:
             cohort_files(study.cohorts[name])
         except BioclocksError as error:

@@ -25,6 +25,8 @@ def codes_in(variable: str, values: pd.Series) -> set[int]:
     suspects, largest = {run for run in runs if run in found}, max(found - runs, default=0)
     if width > 1:
         return {run for run in suspects if largest < _CLEAR * run}
+    if found <= runs and len(found) == 1:  # one box of a list to tick holds only its own number
+        return set()
     # 7 follows 6 in a count of days, and among the ethnic groups.
     return suspects if largest < 6 or (largest == 6 and 9 in suspects) else set()
 

@@ -63,7 +63,7 @@ def tidy_cohort(
     return people, {
         "sha256": checksums,
         "left_out": dict(left_out),
-        "notes": _revisions(checksums),
+        "notes": {f"left out, {reason}": count for reason, count in left_out.items()} | _revisions(checksums),
         "remarks": [
             *(f"{name}: not in {', '.join(labels)}" for name, labels in lacking.items()),
             *(
