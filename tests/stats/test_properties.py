@@ -128,8 +128,11 @@ def test_natural_splines_are_straight_beyond_their_knots_and_bend_within():
 
 def test_rubins_rules_on_a_case_worked_on_paper():
     # Within 4, between 1, so the total is 4 + (4/3) 1, and the freedom 2 (1 + 3)^2.
-    estimate, freedom = pool([Estimate(value, 2.0) for value in (1.0, 2.0, 3.0)])
-    assert_allclose([estimate.value, estimate.se**2, freedom], [2, 16 / 3, 32])
+    estimate = pool([Estimate(value, 2.0) for value in (1.0, 2.0, 3.0)])
+    assert_allclose([estimate.value, estimate.se**2, estimate.freedom], [2, 16 / 3, 32])
+    # With 10 in the complete data and a quarter lost, the observed freedom is (11 / 13) 10 (3 / 4).
+    small = pool([Estimate(value, 2.0, 10) for value in (1.0, 2.0, 3.0)])
+    assert_allclose(small.freedom, 1 / (1 / 32 + 1 / (11 / 13 * 7.5)))
 
 
 def test_logistic_fit_is_right_where_rows_are_sorted_and_cases_rare():

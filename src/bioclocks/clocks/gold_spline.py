@@ -16,6 +16,7 @@ from bioclocks.markers.dictionary import dictionary
 from bioclocks.stats.arrays import Mask, Matrix, Vector
 from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.gompertz import LOG_RATE, SHAPE, SLOPES, cumulative_hazard, fit_penalised_gompertz
+from bioclocks.stats.splines import natural_basis
 
 RECIPE = Recipe(
     "gold_spline",
@@ -116,8 +117,6 @@ class _Basis:
 
     @classmethod
     def of(cls, values: Vector, fewest: int) -> "_Basis":
-        from bioclocks.stats.splines import natural_basis  # scoring should not wait for SciPy
-
         present = values[~np.isnan(values)]
         knots = _knots(present, fewest)
         grid = np.linspace(knots[0], knots[-1], GRID_POINTS)

@@ -1,13 +1,18 @@
 """Cox regression: the fit, its score residuals and the test of proportional hazards."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from bioclocks.stats.arrays import Matrix, Vector
 from bioclocks.stats.estimates import Estimates
-from bioclocks.stats.newton import Derivatives, Fit, maximise, standardise
+from bioclocks.stats.newton import Derivatives, Fit, FitError, maximise, standardise
 from bioclocks.stats.risk_sets import RiskSets
+
+PILOT_FROM_EVENTS = 20_000
+PILOT_STRIDE = 10
 
 
 class PartialLikelihood:
@@ -21,7 +26,8 @@ class PartialLikelihood:
             self.risk *= weights
             self.event_weight = weights[sets.events]
         self.tie_weight = sets.over_ties(self.event_weight) / sets.ties
-        self.total_risk = sets.at_risk(self.risk)
+        # In a resample, a risk set can have no weight left.
+        self.total_risk = np.maximum(sets.at_risk(self.risk), 1e-300)
         self.hazard = self.tie_weight / self.total_risk
         self.expected = self.risk * sets.lived_through(self.hazard)
 
@@ -73,19 +79,60 @@ class ProportionalityTest:
 
 def fit_cox(sets: RiskSets, x: Matrix, weights: Vector | None = None, offset: Vector | float = 0.0) -> Fit:
     z, _, sd = standardise(x)
-
-    def derivatives(values: Vector) -> Derivatives:
-        here = PartialLikelihood(sets, z @ values + offset, weights)
-        return Derivatives(here.loglik, here.gradient(z), here.information(z))
-
-    fit = maximise(derivatives, np.zeros(len(sd)), tolerance=1e-7)
+    fit = fit_standardised_cox(sets, z, weights, offset)
     return Fit(fit.values / sd, fit.covariance / np.outer(sd, sd), fit.loglik)
 
 
-def influence(sets: RiskSets, x: Matrix, fit: Fit, weights: Vector | None = None) -> Matrix:
-    """How far each row moves each coefficient (dfbeta), from which robust variances follow."""
-    centred = x - x.mean(axis=0)
-    return PartialLikelihood(sets, centred @ fit.values, weights).score_residuals(centred) @ fit.covariance
+def fit_standardised_cox(
+    sets: RiskSets, z: Matrix, weights: Vector | None, offset: Vector | float = 0.0
+) -> Fit:
+    """The information is most of a step's work, so among many people a pilot's steers all but the last."""
+
+    def derivatives(values: Vector, information: Matrix | None = None) -> Derivatives:
+        here = PartialLikelihood(sets, z @ values + offset, weights)
+        return Derivatives(
+            here.loglik, here.gradient(z), here.information(z) if information is None else information
+        )
+
+    start: Vector = np.zeros(z.shape[1])
+    if len(sets.events) >= PILOT_FROM_EVENTS:
+        rows = slice(None, None, PILOT_STRIDE)
+        thinned = None if weights is None else weights[rows], np.broadcast_to(offset, len(z))[rows]
+        # A thinned sample can lose a level that the whole has; the start is then zero.
+        with suppress(FitError):
+            pilot = fit_standardised_cox(sets.of(rows), np.asfortranarray(z[rows]), *thinned)
+            steering = partial(derivatives, information=PILOT_STRIDE * np.linalg.inv(pilot.covariance))
+            start = maximise(steering, pilot.values, tolerance=2e-6).values
+    return maximise(derivatives, start, tolerance=1e-7)
+
+
+def influence(sets: RiskSets, z: Matrix, fit: Fit, weights: Vector | None, contrasts: Matrix) -> Matrix:
+    """How far each row moves each of `contrasts @ fit.values` (dfbeta). `z` is centred."""
+    directions = (contrasts @ fit.covariance @ z.T).T
+    return PartialLikelihood(sets, z @ fit.values, weights).score_residuals(directions)
+
+
+class Refit:
+    """The same model under other weights, as a bootstrap needs it.
+
+    In units of the first fit's errors the likelihood is nearly round, so a few gradients find its top.
+    """
+
+    def __init__(self, sets: RiskSets, x: Matrix, weights: Vector) -> None:
+        self.sets, self.fit = sets, fit_cox(sets, x, weights)
+        self.root, centred = np.linalg.cholesky(self.fit.covariance), x - x.mean(axis=0)
+        self.offset, self.z = centred @ self.fit.values, np.asfortranarray(centred @ self.root)
+
+    def __call__(self, weights: Vector) -> Vector:
+        from scipy.optimize import minimize
+
+        def loss(step: Vector) -> tuple[float, Vector]:
+            here = PartialLikelihood(self.sets, self.offset + self.z @ step, weights)
+            return -here.loglik, -here.gradient(self.z)
+
+        with np.errstate(all="ignore"):
+            found = minimize(loss, np.zeros(len(self.root)), jac=True, method="BFGS", options={"gtol": 0.01})
+        return self.fit.values + self.root @ found.x
 
 
 def proportionality_test(sets: RiskSets, x: Matrix, fit: Estimates) -> ProportionalityTest:

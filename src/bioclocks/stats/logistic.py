@@ -20,30 +20,40 @@ def expit(log_odds: Vector) -> Vector:
         return 1 / (1 + np.exp(-log_odds))
 
 
-def fit_logistic(design: Matrix, outcome: Mask) -> Fit:
+def fit_logistic(design: Matrix, outcome: Mask, weights: Vector | None = None) -> Fit:
     """`design` holds a column of ones, then standardised predictors. Column-major is fastest."""
     start: Vector = np.zeros(design.shape[1])
     if len(design) >= PILOT_FROM_ROWS:
         # A thinned sample can separate where the whole does not; the start is then zero.
         with suppress(FitError):
-            pilot = np.asfortranarray(design[::PILOT_STRIDE]), outcome[::PILOT_STRIDE]
+            thinned = None if weights is None else weights[::PILOT_STRIDE]
+            pilot = np.asfortranarray(design[::PILOT_STRIDE]), outcome[::PILOT_STRIDE], thinned
             start = maximise(partial(_derivatives, *pilot), start, tolerance=0.02).values
             # The information is two thirds of a pass's work, and a sketch of it steers as well.
-            start = maximise(partial(_derivatives, design, outcome, stride=SKETCH_STRIDE), start, 1e-4).values
-    return maximise(partial(_derivatives, design, outcome), start, tolerance=1e-6)
+            start = maximise(
+                partial(_derivatives, design, outcome, weights, stride=SKETCH_STRIDE), start, 1e-4
+            ).values
+    return maximise(partial(_derivatives, design, outcome, weights), start, tolerance=1e-6)
 
 
-def _derivatives(design: Matrix, outcome: Mask, coefficients: Vector, stride: int = 1) -> Derivatives:
+def _derivatives(
+    design: Matrix, outcome: Mask, weights: Vector | None, coefficients: Vector, stride: int = 1
+) -> Derivatives:
     """The likelihood and gradient are exact. The information is from one block in `stride`."""
     terms, sampled = len(coefficients), 0
     loglik, gradient, information = 0.0, np.zeros(terms), np.zeros((terms, terms))
     for first in range(0, len(design), BLOCK_ROWS):
+        y: np.ndarray
         x, y = design[first : first + BLOCK_ROWS].T, outcome[first : first + BLOCK_ROWS]
         log_odds = np.minimum(coefficients @ x, 700)
         odds = np.exp(log_odds)
         total = 1 + odds
         probability = odds / total
-        loglik += log_odds @ y - np.log(total).sum()
+        log_total = np.log(total)
+        if weights is not None:
+            weight = weights[first : first + BLOCK_ROWS]
+            y, probability, log_total = weight * y, weight * probability, weight * log_total
+        loglik += log_odds @ y - log_total.sum()
         gradient += x @ (y - probability)
         if first % (stride * BLOCK_ROWS) == 0:
             information += (x * (probability / total)) @ x.T

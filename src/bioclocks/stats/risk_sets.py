@@ -22,7 +22,7 @@ class RiskSets:
         strata: Index | None = None,
         efron: bool = True,
     ) -> None:
-        self.event = event
+        self.event, self._given, self._efron = event, (time, event, entry, strata), efron
         self.events = np.flatnonzero(event)
         time = time.round(TIME_DECIMALS)
         self.end = np.empty(len(time), dtype=np.intp)
@@ -40,6 +40,16 @@ class RiskSets:
         self.ties = np.bincount(self.slot, minlength=self.slots)[self.slot]
         place_in_tie = np.arange(len(self.slot)) - np.searchsorted(self.slot, self.slot)
         self.gone = place_in_tie / self.ties if efron else np.zeros(len(self.slot))
+
+    def of(self, rows: slice) -> "RiskSets":
+        time, event, entry, strata = self._given
+        return RiskSets(
+            time[rows],
+            event[rows],
+            None if entry is None else entry[rows],
+            None if strata is None else strata[rows],
+            self._efron,
+        )
 
     def over_ties(self, per_event: Vector) -> Vector:
         """For each event, the sum over the events tied with it."""

@@ -1,7 +1,9 @@
-"""Natural cubic splines, as a basis that separates the straight line from the bends."""
+"""Natural cubic splines, as a basis that separates the straight line from the bends.
+
+SciPy's would take longer to import than a study takes to fit.
+"""
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from bioclocks.stats.arrays import Matrix, Vector
 
@@ -14,12 +16,18 @@ def natural_basis(knots: Vector, x: Vector) -> Matrix:
     """
     span = knots[-1] - knots[0]
     knots, x = (knots - knots[0]) / span, (x - knots[0]) / span
-    cardinal = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
+    to_cardinal = np.linalg.inv(np.column_stack([np.ones(len(knots)), knots, _powers(knots, knots, 3)]))
     # Second derivatives are linear between knots, so Simpson's rule is exact.
     widths = np.diff(knots)
     points = np.r_[knots[:-1], knots[:-1] + widths / 2, knots[1:]]
-    curvature = cardinal(points, 2)
+    curvature = 6 * _powers(knots, points, 1) @ to_cardinal[2:]
     roughness, shapes = np.linalg.eigh((curvature.T * np.r_[widths, 4 * widths, widths] / 6) @ curvature)
-    inside = x.clip(0, 1)
-    values = cardinal(inside) + cardinal(inside, 1) * (x - inside)[:, None]
-    return np.column_stack([x, values @ (shapes[:, 2:] / np.sqrt(roughness[2:]))])
+    bends = to_cardinal @ (shapes[:, 2:] / np.sqrt(roughness[2:]))
+    return np.column_stack([x, np.column_stack([np.ones(len(x)), x, _powers(knots, x, 3)]) @ bends])
+
+
+def _powers(knots: Vector, x: Vector, degree: int) -> Matrix:
+    """Truncated powers, combined so that cubes are straight beyond the last knot."""
+    beyond = (x[:, None] - knots).clip(0) ** degree
+    divided = (beyond[:, :-1] - beyond[:, -1:]) / (knots[-1] - knots[:-1])
+    return divided[:, :-1] - divided[:, -1:]
