@@ -8,10 +8,11 @@ from numpy.testing import assert_allclose
 from support import row, sample_of
 
 from bioclocks.evaluation import associations, calibration, curves, describe, discrimination, flow
-from bioclocks.evaluation.associations import Models
 from bioclocks.evaluation.disclosure import Disclosure
 from bioclocks.evaluation.groups import Group
 from bioclocks.evaluation.horizon import Horizon
+from bioclocks.evaluation.own_models import Models
+from bioclocks.evaluation.subgroups import subgroups
 from bioclocks.figures.tables import read_result, write_result
 from bioclocks.study.report.workbook import write_workbook
 
@@ -89,13 +90,13 @@ def test_a_rare_level_has_neither_estimate_nor_name(rule, few):
     table = people()
     table.loc[: few - 1, "job"] = "astronaut"
     sample = sample_of(table.assign(twin=1.0 * (table.index < few)))
-    found = rule.protect(associations.effects(sample, ["job", "twin"], CRUDE))
+    found = rule.protect(pd.concat(associations.effects(sample, name, CRUDE) for name in ("job", "twin")))
     assert found.dropna(subset="years_low")["term"].tolist() == ["job: miner"]
     means = table.groupby("job")["diff"].mean()
     assert_allclose(row(found, term="job: miner")["years"], means["miner"] - means["clerk"])
-    within = rule.protect(associations.subgroups(sample, ["town"], ["job"], CRUDE, 10))
+    within = rule.protect(subgroups(sample, "town", ["job"], CRUDE, 10))
     assert "astronaut" not in found.to_csv() + within.to_csv()
-    against = associations.effects(sample, ["job"], Models({"crude": []}, {"job": "astronaut"}))
+    against = associations.effects(sample, "job", Models({"crude": []}, {"job": "astronaut"}))
     assert rule.protect(against)["years"].isna().all()
 
 
@@ -105,9 +106,7 @@ def test_a_level_is_counted_among_those_in_the_model():
     models = Models({"full": ["income"]}, {"job": "clerk"})
     for unknown, estimates in ((0, 2), (1, 1)):
         sample = sample_of(table.assign(income=table["income"].mask(table.index < unknown)))
-        assert (
-            DEFAULT.protect(associations.effects(sample, ["job"], models))["years_low"].count() == estimates
-        )
+        assert DEFAULT.protect(associations.effects(sample, "job", models))["years_low"].count() == estimates
 
 
 @pytest.mark.parametrize(("strokes", "hidden"), [(0, False), (1, True), (10, False), (49, True)])
@@ -147,6 +146,15 @@ def test_two_rows_that_differ_by_one_person_do_not_give_their_value():
         errors.append(everyone["n"] * everyone["mean"] - rest["n"] * rest["mean"] - table["age"][person])
     assert np.sqrt(np.mean(np.square(errors))) > 0.28 * table["age"].std()  # a uniform error's SD
     assert abs(everyone["mean"] - table["age"].mean()) < table["age"].sem() / 10
+
+
+def test_a_suppressed_step_of_a_flow_does_not_follow_from_the_next():
+    steps = TEN.protect(pd.DataFrame({"excluded": [None, 3, 40, 50], "remaining": [200, 197, 157, 107]}))
+    assert steps["excluded"].dropna().tolist() == [50] and steps["remaining"].dropna().tolist() == [
+        200,
+        157,
+        107,
+    ]
 
 
 def test_a_median_is_not_the_middle_persons_value():

@@ -13,10 +13,11 @@ from support import UNITS, Study, clinic, clinic_cohort, row, sample_of
 
 import bioclocks
 from bioclocks.evaluation import associations
-from bioclocks.evaluation.associations import DIFF, Models
 from bioclocks.evaluation.imputation import impute
 from bioclocks.evaluation.levels import in_natural_order
 from bioclocks.evaluation.marker_steps import marker_steps
+from bioclocks.evaluation.own_models import DIFF, Models
+from bioclocks.evaluation.subgroups import subgroups
 from bioclocks.pipeline.layout import Layout
 from bioclocks.study.config import Study as Config
 from bioclocks.study.report import cautions
@@ -37,7 +38,7 @@ def people_of(size=1200, seed=0):
 def test_imputation_leaves_out_a_period_that_never_asked_and_draws_real_levels():
     people = people_of()
     people["sleep"] = people["sleep"].mask((people["period"] == "9") | (people["draw"] < 0.2))
-    table = associations.effects(sample_of(people), ["sleep"], AGE, imputations=3)
+    table = associations.effects(sample_of(people), "sleep", AGE, imputations=3)
     pooled = row(table, term="sleep: 9+", missing_data="multiple imputation")
     assert pooled["n"] == (people["period"] != "9").sum() and "never recorded" in pooled["note"]
 
@@ -57,7 +58,7 @@ def test_imputing_two_confounders_recovers_a_hazard_ratio(time_scale):
     models = Models({"crude": [], "full": ["income", "sleep"]}, strata=["male"], time_scale=time_scale)
     for name in ("income", "sleep"):
         people[name] = people[name].mask(rng.random(6000) < np.where(people["event"], 0.5, 0.2))
-    table = associations.effects(sample_of(people), [DIFF], models, imputations=5)
+    table = associations.effects(sample_of(people), DIFF, models, imputations=5)
     crude, full = (row(table, missing_data="multiple imputation", adjustment=s) for s in models.adjustments)
     assert full["n"] == 6000 and full["hr_low"] < np.exp(0.08) < full["hr_high"] < crude["hr_low"]
 
@@ -76,7 +77,7 @@ def test_each_captions_people_are_those_of_each_clock():
 
 def test_each_row_has_the_interaction_p_of_its_own_term():
     people = people_of()
-    table = associations.subgroups(sample_of(people), ["sleep"], ["male"], AGE, 10)
+    table = subgroups(sample_of(people), "sleep", ["male"], AGE, 10)
     formula = "diff ~ C(sleep, Treatment('6-7')) + age"
     women, men = (ols(formula, rows).fit(cov_type="HC1") for _, rows in people.groupby("male"))
     expected = 2 * norm.sf(abs(men.params - women.params) / np.hypot(men.bse, women.bse))
@@ -86,11 +87,11 @@ def test_each_row_has_the_interaction_p_of_its_own_term():
 
 
 def test_levels_are_in_natural_order_after_their_reference():
-    table = associations.effects(sample_of(people_of()), ["sleep"], AGE)
+    table = associations.effects(sample_of(people_of()), "sleep", AGE)
     assert list(table["term"]) == ["sleep: 6-7", "sleep: <6", "sleep: 9+"]
     assert table.loc[0, ["years", "note"]].tolist() == [0, "reference"]
-    assert table.loc[0, ["years_low", "p", "fdr_p"]].isna().all()
-    table = associations.subgroups(sample_of(people_of()), ["rdw"], ["sleep"], AGE, 10)
+    assert table.loc[0, ["years_low", "p"]].isna().all()
+    table = subgroups(sample_of(people_of()), "rdw", ["sleep"], AGE, 10)
     assert list(table["subgroup"]) == ["sleep: <6", "sleep: 6-7", "sleep: 9+"]
     for levels in (["-2", "-1", "0.5", "10"], ["Under 45", "45-64", "over 64"], ["site 2", "site 10", "zoo"]):
         assert in_natural_order(levels[::-1]) == levels
@@ -104,7 +105,7 @@ def test_a_period_without_events_does_not_stop_a_cox_model(empty):
         rng.exponential(np.exp(-0.1 * people["diff"])),
         people["period"] != empty,
     )
-    found = associations.effects(sample_of(people), [DIFF], Models({"full": ["period"]})).iloc[0]
+    found = associations.effects(sample_of(people), DIFF, Models({"full": ["period"]})).iloc[0]
     rest = people[people["event"]]
     expected = PHReg(rest["time"], np.column_stack([rest["diff"], rest["period"] == "9"])).fit()
     assert found["n"] == 1200 and np.log(found["hr"]) == pytest.approx(expected.params[0])

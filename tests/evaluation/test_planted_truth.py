@@ -7,14 +7,14 @@ from numpy.testing import assert_allclose
 from sksurv.metrics import brier_score
 from sksurv.util import Surv
 from statsmodels.formula.api import logit, ols
-from statsmodels.stats.multitest import multipletests
 from support import OUTCOME, UNITS, row, sample_of, simulated
 
 import bioclocks
-from bioclocks.evaluation import associations, calibration, frailty, hazards, waves
-from bioclocks.evaluation.associations import DIFF, Models
+from bioclocks.evaluation import associations, calibration, dose, frailty, waves
 from bioclocks.evaluation.horizon import Horizon
+from bioclocks.evaluation.own_models import DIFF, Models
 from bioclocks.evaluation.regression import regress, usual_model
+from bioclocks.evaluation.subgroups import subgroups
 from bioclocks.sources.simulate.population import TRUE_EFFECTS
 from bioclocks.stats.concordance import concordance
 from bioclocks.stats.estimates import Z_95
@@ -70,7 +70,7 @@ def test_gold_ranks_new_people_nearly_as_well_as_the_truth(survey):
 
 def test_a_planted_exposure_is_recovered_and_a_confounded_one_vanishes():
     people = cohort().drop(columns=["time", "event"])
-    table = associations.effects(sample_of(people), ["smoking", "coffee"], SETS)
+    table = pd.concat(associations.effects(sample_of(people), name, SETS) for name in ("smoking", "coffee"))
     assert covers(row(table, term="smoking: current", adjustment="full"), "years", 2)
     assert row(table, term="coffee", adjustment="crude")["years_high"] < -0.5
     adjusted = row(table, term="coffee", adjustment="full")
@@ -79,16 +79,12 @@ def test_a_planted_exposure_is_recovered_and_a_confounded_one_vanishes():
     assert_allclose(
         [adjusted["years"], adjusted["p"]], [expected.params["coffee"], expected.pvalues["coffee"]]
     )
-    full = table[(table["adjustment"] == "full") & (table["note"] != "reference")]
-    assert_allclose(full["fdr_p"], multipletests(full["p"], method="fdr_bh")[1])
 
 
 def test_imputation_removes_the_bias_of_complete_cases_and_sets_share_their_people():
     people = cohort().drop(columns=["time", "event"])
     people["income"] = people["income"].mask((people["diff"] > 2) & (people["draw"] < 0.7))
-    table = associations.effects(sample_of(people), ["smoking"], SETS, imputations=10).set_index(
-        "missing_data"
-    )
+    table = associations.effects(sample_of(people), "smoking", SETS, imputations=10).set_index("missing_data")
     table = table[table["term"] == "smoking: current"]
     assert set(table.loc["complete cases", "n"]) == {people["income"].count()}
     assert row(table.loc["complete cases"], adjustment="full")["years_high"] < 2
@@ -98,9 +94,7 @@ def test_imputation_removes_the_bias_of_complete_cases_and_sets_share_their_peop
 def test_an_interaction_is_found_only_where_it_was_planted():
     people = cohort()
     people = followed(people, np.where(people["male"], 0.12, 0.04) * people["diff"], np.random.default_rng(1))
-    table = associations.subgroups(
-        sample_of(people), [DIFF], ["male", "smoking"], Models({"minimal": ["age"]}), 10
-    )
+    table = subgroups(sample_of(people), DIFF, ["male", "smoking"], Models({"minimal": ["age"]}), 10)
     assert covers(row(table, subgroup="male: 1"), "hr", np.exp(0.12))
     assert row(table, subgroup="male: 0")["interaction_p"] < 1e-6
     assert row(table, subgroup="smoking: never")["interaction_p"] > 0.05
@@ -108,7 +102,7 @@ def test_an_interaction_is_found_only_where_it_was_planted():
 
 def test_few_events_for_each_parameter_are_said():
     table = associations.effects(
-        sample_of(cohort(size=70)), [DIFF], Models({"full": ["age", "male", "income", "smoking"]})
+        sample_of(cohort(size=70)), DIFF, Models({"full": ["age", "male", "income", "smoking"]})
     )
     assert table["note"].item() == "under 10 events for each of 5 parameters"
 
@@ -116,10 +110,10 @@ def test_few_events_for_each_parameter_are_said():
 def test_a_variable_that_is_not_there_raises_and_one_that_does_not_vary_is_named():
     sample = sample_of(cohort(size=500).assign(site=1))
     with pytest.raises(KeyError, match="bmi"):
-        associations.effects(sample, [DIFF], Models({"full": ["bmi"]}))
+        associations.effects(sample, DIFF, Models({"full": ["bmi"]}))
     with pytest.raises(KeyError, match="bmi"):
         sample["bmi"]
-    table = associations.effects(sample, [DIFF], Models({"full": ["age", "site"]}))
+    table = associations.effects(sample, DIFF, Models({"full": ["age", "site"]}))
     assert table["note"].item() == "site does not vary here, so is not in the model"
 
 
@@ -159,8 +153,8 @@ def test_intervals_cover_the_truth_about_95_percent_of_the_time():
 def test_dose_response_follows_a_bend_and_invents_none():
     straight = cohort()
     bent = followed(straight, 0.15 * straight["diff"].clip(lower=0), np.random.default_rng(1))
-    assert hazards.dose_response(sample_of(straight))["nonlinearity_p"].iloc[0] > 0.05
-    curve = hazards.dose_response(sample_of(bent))
+    assert dose.of_diff(sample_of(straight))["nonlinearity_p"].iloc[0] > 0.05
+    curve = dose.of_diff(sample_of(bent))
     assert curve["nonlinearity_p"].iloc[0] < 1e-6
     assert_allclose(
         np.log(curve["hr"]), 0.15 * (curve["diff"].clip(lower=0) - bent["diff"].median()), atol=0.3

@@ -30,7 +30,12 @@ def test_the_readmes_commands_print_what_it_shows():
 
 @pytest.mark.parametrize(
     ("page", "number", "printed"),
-    [("README.md", 0, "50.44"), ("docs/api.md", 0, "gold_years_kappa"), ("docs/api.md", 1, "age_and_sex")],
+    [
+        ("README.md", 0, "50.44"),
+        ("docs/api.md", 0, "gold_years_kappa"),
+        ("docs/api.md", 1, "age_and_sex"),
+        ("docs/api.md", 2, "kappa: Q4"),
+    ],
 )
 def test_the_python_examples_run(tmp_path, page, number, printed):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
@@ -39,7 +44,13 @@ def test_the_python_examples_run(tmp_path, page, number, printed):
 
 def test_the_api_page_and_the_docstrings_name_every_parameter():
     page = (ROOT / "docs/api.md").read_text()
-    for function in (bioclocks.score, bioclocks.fit, bioclocks.evaluate, bioclocks.load_model):
+    for function in (
+        bioclocks.score,
+        bioclocks.fit,
+        bioclocks.evaluate,
+        bioclocks.associate,
+        bioclocks.load_model,
+    ):
         described = inspect.getdoc(function).split("Parameters")[1].split("Returns")[0]
         for name in inspect.signature(function).parameters.keys() - {"settings"}:
             assert re.search(rf"^(\w+, )*{name}\b", described, re.MULTILINE) and name in page, name

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from support import row, sample_of
 
-from bioclocks.evaluation.associations import Models, effects
+from bioclocks.evaluation.associations import effects
+from bioclocks.evaluation.own_models import Models
 
 pytestmark = pytest.mark.slow
 RUNS, PEOPLE = 500, 600
@@ -33,7 +34,7 @@ def cohort(kind, seed):
 def test_pooled_intervals_cover_the_truth(kind):
     models, found = Models({"full": ["income"]}), {term: [] for term in TRUTH[kind]}
     for seed in range(RUNS):
-        table = effects(sample_of(cohort(kind, seed)), ["exposure"], models, imputations=5, seed=RUNS + seed)
+        table = effects(sample_of(cohort(kind, seed)), "exposure", models, imputations=5, seed=RUNS + seed)
         for term, rows in found.items():
             rows.append(row(table, term=term, missing_data="multiple imputation"))
     for term, truth in TRUTH[kind].items():

@@ -19,7 +19,7 @@ def test_r_still_gives_the_stored_answers(program, tmp_path):
 
 def test_every_benchmark_runs_and_agrees_with_its_peer(program):
     program("Rscript")
-    assert run(sys.executable, ROOT / "benchmarks/run.py", "--scale", 0.02).stdout.count("\n") == 14
+    assert run(sys.executable, ROOT / "benchmarks/run.py", "--scale", 0.02).stdout.count("\n") == 18
 
 
 @pytest.fixture
@@ -54,6 +54,12 @@ def test_pbcseq_goes_to_a_report_with_each_visit_at_its_own_age(survival, tmp_pa
     found = study.people("pbc")
     assert_allclose(found["age"], visits["age"] + visits["day"] / 365.25)
     assert_allclose(found["alp"], visits["alk.phos"])
+    curves = pd.read_csv(study.out / "study/figures/figure_3.csv")
+    assert (
+        curves["incidence"].between(0, 1).any()
+        and "with transplant competing" in (study.out / "report.html").read_text()
+    )
+    assert pd.read_csv(study.out / "study/tables/table_14.csv")["hr"].gt(1).all()
     assert (study.out / "report.html").is_file()
 
 

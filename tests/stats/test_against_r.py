@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose
 from support import row, sample_of
 
 from bioclocks.evaluation import associations, curves, hazards, survey
-from bioclocks.evaluation.associations import DIFF, Models
 from bioclocks.evaluation.groups import Group
 from bioclocks.evaluation.horizon import Horizon
+from bioclocks.evaluation.own_models import DIFF, Models
 from bioclocks.evaluation.regression import regress, usual_model
 from bioclocks.evaluation.request import survey_design
 from bioclocks.stats.concordance import concordance
@@ -46,7 +46,7 @@ def test_cox_with_efron_ties(tied, r):
     ],
 )
 def test_cox_with_strata_and_delayed_entry(tied, r, name, regression):
-    table = associations.effects(sample_of(tied), [DIFF], Models(ADJUSTED, **regression))
+    table = associations.effects(sample_of(tied), DIFF, Models(ADJUSTED, **regression))
     assert_first_term(table.iloc[0], r[name])
 
 
@@ -90,24 +90,24 @@ def test_gompertz(tied, r):
 
 @pytest.fixture
 def domain(tied):
-    design = survey_design(tied.assign(survey_stratum=tied["centre"], survey_cluster=tied["psu"]), "weight")
+    design = survey_design(tied.assign(survey_stratum=tied["centre"], survey_cluster=tied["psu"]), ["weight"])
     return sample_of(tied, survey=design).where(tied["age"] >= 50)
 
 
 def test_least_squares_under_a_survey_design(domain, r):
-    fit = regress(replace(domain, follow_up=None), domain.table(["age", "male"]), weighted=True)
+    fit = regress(replace(domain, follow_up=None), domain.table(["age", "male"]))
     assert_allclose([fit.values, fit.se], r["survey_lm"].reshape(2, -1)[:, 1:], rtol=1e-9)
 
 
 def test_cox_with_weights_strata_and_delayed_entry_at_once(domain, r):
     on_age = Models({}, strata=["male"], time_scale="age").prepared(domain)
-    fit = regress(on_age, on_age.table(["diff"]), ["male"], weighted=True)
+    fit = regress(on_age, on_age.table(["diff"]), ["male"])
     assert_allclose(np.r_[fit.values, fit.se], r["survey_stratified"], rtol=1e-6)
 
 
 def test_survey_estimates_in_a_domain(domain, r):
-    assert_first_term(row(survey.weighted_hazard_ratio(domain, "weight"), estimate="weight"), r["survey_cox"])
-    mean = survey.weighted_means(domain, "weight", ["diff"]).iloc[0]
+    assert_first_term(row(survey.weighted_hazard_ratio(domain), estimate="weight"), r["survey_cox"])
+    mean = survey.weighted_means(domain, ["diff"]).iloc[0]
     se = (mean["weighted_mean_high"] - mean["weighted_mean"]) / Z_95
     assert_allclose([mean["weighted_mean"], se], r["survey_mean"], rtol=1e-9)
 

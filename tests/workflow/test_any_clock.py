@@ -105,7 +105,7 @@ def test_the_scores_file_alone_gives_the_studys_hazard_ratios(followed):
             expected = CoxPHFitter().fit(known.assign(sex=known["sex"] == "male"), *ending)
             found = row(table, clock=clock, outcome=outcome)
             assert (found["n"], found["basis"]) == (len(known), basis)
-            assert found["hr"] == pytest.approx(expected.hazard_ratios_.iloc[0], rel=1e-5)
+            assert found["unweighted_hr"] == pytest.approx(expected.hazard_ratios_.iloc[0], rel=1e-5)
 
 
 def test_a_supplied_score_joins_the_league_on_everyone(tmp_path):

@@ -206,7 +206,7 @@ def test_evaluate_gives_the_workflows_tables_and_figures(tmp_path):
 @pytest.mark.parametrize(
     ("change", "arguments", "message"),
     [
-        (lambda t: t, {}, "nothing to evaluate"),
+        (lambda t: t, {}, "there is no clock"),
         (lambda t: t.assign(id=7), {"clocks": "phenoage"}, "id '7' is a duplicate"),
         (lambda t: t.drop(columns="died"), {"clocks": "phenoage"}, "no column 'died'.*`died=`"),
         (lambda t: t, {"scores": ["methylaton"]}, "Did you mean 'methylation'"),

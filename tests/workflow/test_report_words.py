@@ -45,7 +45,7 @@ def words(folder, table=None, cohort=None, **config):
     spec = clinic_cohort(clinic() if table is None else table, folder, **cohort or {})
     run = finished(Study(folder, cohorts={"clinic": spec}, **config))
     first = opening(run, run.labels())
-    sentences = [first["who"], *first["found"], first["own"], *first["unweighted"]]
+    sentences = [first["who"], *first["found"], *first["own"], *first["unweighted"]]
     return " ".join(sentences), " ".join(methods(run, "1"))
 
 
@@ -99,7 +99,7 @@ def test_with_folds_the_methods_describe_folds_and_no_split(tmp_path):
     assert "each fold was scored" in how and "70%" not in how and not re.search("held-out|optimistic", first)
 
 
-def test_a_survey_is_said_to_be_unweighted_and_the_users_models_are_given(tmp_path):
+def test_it_is_said_what_is_weighted_and_the_users_models_are_given(tmp_path):
     table = clinic().assign(w=lambda people: 1 + people["id"] % 3)
     table["diet"] = np.where(table["id"] % 2, "poor", "good")
     cohort = {"survey": {"weight": "w"}, "covariates": {"diet": {"column": "diet", "reference": "good"}}}
@@ -110,7 +110,12 @@ def test_a_survey_is_said_to_be_unweighted_and_the_users_models_are_given(tmp_pa
         "time_scale": "age",
     }
     first, how = words(tmp_path, table, cohort, clocks=["phenoage"], study=own)
-    assert all("are unweighted, except in evidence table 6" in text for text in (first, how))
+    for text in (first, how):
+        assert (
+            "study's estimates are weighted" in text and "are unweighted, except in evidence table 6" in text
+        )
+    plain = words(tmp_path, table, cohort, clocks=["phenoage"], study=own | {"weighted": False})
+    assert "estimates are weighted" not in " ".join(plain) and "unweighted least squares" in plain[1]
     assert "Diet: poor, against good" in first and "“mine” for sex and smoking" in how and "had age as" in how
 
 

@@ -124,5 +124,5 @@ def tabulation_of(wildcards):
 
 
 def item_code(wildcards):
-    functions = (f for analysis in item_of(wildcards).analyses for f in (analysis.function, analysis.prepare))
+    functions = (f for analysis in item_of(wildcards).analyses for f in (analysis.function, analysis.prepare, analysis.finish))
     return code_fingerprint("analyse.py", *modules_of(*functions))

@@ -32,19 +32,35 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Endpoint:
-    """Death from any cause, death from one `cause`, or the cohort's own `event` of that name."""
+    """Death from any cause, death from one `cause`, or the cohort's own `event` of that name.
+
+    Follow-up also ends at any of the `competing` events, such as a transplant.
+    """
 
     cause: str | None = None
     event: str | None = None
+    competing: tuple[str, ...] = ()
 
     @property
     def columns(self) -> list[str]:
-        if self.event:
-            return ["follow_up", "died", f"time_to_{self.event}", f"incident_{self.event}"]
-        return ["follow_up", "died", "cause", "causes_withheld"]
+        events = filter(None, [self.event, *self.competing])
+        own = [f"{prefix}_{name}" for name in events for prefix in ("time_to", "incident", "prevalent")]
+        return ["follow_up", "died", *([] if self.event else ["cause", "causes_withheld"]), *own]
 
     def of(self, people: Any, censor_extrinsic: bool = False) -> Outcome:
         """`people` is a DataFrame with those of `columns` that their cohort has."""
+        found = self._alone(people, censor_extrinsic)
+        for name in self.competing:
+            when = people[f"time_to_{name}"].to_numpy()
+            # An event on the same day as the outcome leaves the outcome standing.
+            first = (people[f"incident_{name}"].to_numpy() == 1) & np.where(
+                found.event, when < found.time - 1e-9, when <= found.time + 1e-9
+            )
+            time = np.where(people[f"prevalent_{name}"] == 1, np.nan, np.where(first, when, found.time))
+            found = Outcome(time, found.event & ~first, found.competing | first)
+        return found
+
+    def _alone(self, people: Any, censor_extrinsic: bool) -> Outcome:
         dead = people["died"].to_numpy() == 1 if "died" in people else np.zeros(len(people), dtype=bool)
         if self.event:
             time = people[f"time_to_{self.event}"].to_numpy()

@@ -26,11 +26,12 @@ class Analysis:
 
     Its tables leave only through `Disclosure`, whose threshold a function with a parameter `fewest` is told.
 
-    reads        what it is given besides `arguments`: a sample, a model, a selection
+    reads        what it is given besides `arguments`: a sample, a model, a selection, or who is `left_out`
     together     it is given all of a request's clocks at once
     prepare      a function that first reshapes the sample
     keys         constant columns that tell its rows from those of the item's other analyses
     users_model  collinear terms are then a mistake in the study, and stop the run
+    finish       a function of its whole table, such as one that allows for many tests
     panels       the letters of the panels that draw it
     """
 
@@ -46,11 +47,13 @@ class Analysis:
     min_events: int
     users_model: bool
     lacks: str | None
+    finish: Callable[[pd.DataFrame], pd.DataFrame] | None = None
     panels: str = ""
 
     def tables(self, results: Results, rule: Disclosure = BY_DEFAULT) -> Iterator[pd.DataFrame]:
         for request in self.requests:
             about = {"cohort": request.cohort} | ({"set": request.name} if request.name else {}) | self.keys
+            about |= request.keys
             for keys, table in self._for_request(request, results, rule):
                 table = _keyed(about | keys, rule.protect(table))
                 clock = table.get("clock", table.get("predictor"))
@@ -72,7 +75,8 @@ class Analysis:
             keys = {"clock": clock} if clock else {}
             try:
                 given = {**self.arguments, **request.arguments}
-                given |= {name: getattr(results, name)(clock) for name in stored}
+                of = {name: request.cohort if name == "left_out" else clock for name in stored}
+                given |= {name: getattr(results, name)(owner) for name, owner in of.items()}
                 if "fewest" in signature(self.function).parameters:
                     given["fewest"] = rule.fewest
                 if sample is None:
@@ -130,6 +134,7 @@ class Tabulation:
         for analysis in self.analyses:
             parts = list(analysis.tables(results, rule))
             table = _stack(parts) if parts else _note("nobody is in these groups")
+            table = analysis.finish(table) if analysis.finish else table
             tables.append(_keyed({"panel": analysis.panels} if analysis.panels else {}, table))
         table = _stack(tables)
         last = [name for name in ("note", "data") if name in table and table[name].notna().any()]

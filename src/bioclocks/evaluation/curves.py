@@ -1,5 +1,7 @@
 """Survival and cumulative incidence of groups, with what a reader needs to judge them."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 
@@ -28,14 +30,15 @@ def survival_curves(
     for name, members in levels_of(sample, sample["group"]):
         outcome = members.outcome
         at_risk = len(members) - np.searchsorted(np.sort(outcome.time), grid)
-        values = (
-            cumulative_incidence(outcome, grid) if scale == "incidence" else kaplan_meier(outcome, grid)[0]
-        )
+        if scale == "incidence":
+            values = cumulative_incidence(outcome, grid, members.weights)
+        else:
+            values = kaplan_meier(outcome, grid, members.weights)[0]
         values = np.where(at_risk >= MIN_IN_GROUP, 1 - values if scale == "mortality" else values, np.nan)
         so_far = np.searchsorted(np.sort(outcome.time[outcome.event]), grid, side="right")
         curve = {"time": grid, scale: values, "at_risk": at_risk, EVENTS_SO_FAR: so_far}
         tables.append(pd.DataFrame({"group": name, **curve, **ratios.loc[name]}))
-    return pd.concat(tables).assign(**_log_rank(sample))
+    return pd.concat(tables).assign(**{} if sample.survey else _log_rank(sample))
 
 
 def group_hazard_ratios(
@@ -45,27 +48,31 @@ def group_hazard_ratios(
     return _hazard_ratios(_grouped(sample, group), max(min_events, fewest))
 
 
-def kaplan_meier(outcome: Outcome, times: Vector) -> tuple[Vector, Vector, Vector]:
-    """Survival at `times`, and its 95% interval."""
+def kaplan_meier(
+    outcome: Outcome, times: Vector, weights: Vector | None = None
+) -> tuple[Vector, Vector, Vector]:
+    """Survival at `times`, and its 95% interval, which under `weights` means nothing."""
     from lifelines import KaplanMeierFitter
+    from lifelines.exceptions import StatisticalWarning
 
-    tally = _tally(outcome)
-    fitted = KaplanMeierFitter().fit(tally["time"], tally["event"], weights=tally["people"])
+    tally = _tally(outcome, weights)
+    with warnings.catch_warnings(action="ignore", category=StatisticalWarning):
+        fitted = KaplanMeierFitter().fit(tally["time"], tally["event"], weights=tally["people"])
     table = fitted.survival_function_.join(fitted.confidence_interval_)
     survival, low, high = table.to_numpy()[np.searchsorted(table.index, times, side="right") - 1].T
     return survival, low, high
 
 
-def cumulative_incidence(outcome: Outcome, times: Vector) -> Vector:
-    """Aalen-Johansen."""
-    from sksurv.nonparametric import cumulative_incidence_competing_risks
-
-    if not (outcome.event.any() and outcome.competing.any()):  # scikit-survival needs both kinds
-        return 1 - kaplan_meier(outcome, times)[0]
-    steps, incidence = cumulative_incidence_competing_risks(
-        outcome.event + 2 * outcome.competing, outcome.time
+def cumulative_incidence(outcome: Outcome, times: Vector, weights: Vector | None = None) -> Vector:
+    """Aalen-Johansen. scikit-survival's takes no weights, and lifelines' breaks ties at random."""
+    steps, step = np.unique(outcome.time, return_inverse=True)
+    weights = np.ones(len(step)) if weights is None else weights
+    leaving, events, competing = (
+        np.bincount(step, weights * of) for of in (1, outcome.event, outcome.competing)
     )
-    return np.r_[0, incidence[1]][np.searchsorted(steps, times, side="right")]
+    at_risk = np.cumsum(leaving[::-1])[::-1]
+    still_free = np.r_[1, np.cumprod(1 - (events + competing) / at_risk)[:-1]]
+    return np.r_[0, np.cumsum(still_free * events / at_risk)][np.searchsorted(steps, times, side="right")]
 
 
 def _grouped(sample: Sample, group: Group) -> Sample:
@@ -75,15 +82,15 @@ def _grouped(sample: Sample, group: Group) -> Sample:
     people = sample.table(sample.age_and_sex).assign(group=group.of(sample))
     if people["group"].isna().all():
         raise TooThin("nobody is in these groups")
-    return Sample(people, follow_up=sample.outcome).complete(people[["group"]])
+    return Sample(people, follow_up=sample.outcome, survey=sample.survey).complete(people[["group"]])
 
 
 def _hazard_ratios(sample: Sample, min_events: int) -> pd.DataFrame:
     """A ratio rests on two groups: its own, and the first, which is the reference."""
     rows = {}
     for name, members in levels_of(sample, sample["group"]):
-        sex = {"percent_men": 100 * float(members["male"].mean())} if "male" in members else {}
-        rows[name] = {"group": name, **members.counts(), "mean_age": members["age"].mean(), **sex}
+        sex = {"percent_men": 100 * _mean(members, "male")} if "male" in members else {}
+        rows[name] = {"group": name, **members.counts(), "mean_age": _mean(members, "age"), **sex}
         rows[name] |= dict.fromkeys(("hr", "hr_low", "hr_high"), np.nan)
     reference, *others = rows
     comparable = [
@@ -96,10 +103,12 @@ def _hazard_ratios(sample: Sample, min_events: int) -> pd.DataFrame:
             known = sample.where(sample["group"].isin([name for name, row in rows.items() if row["events"]]))
             known = known.complete(known.table(variables := ["group", *sample.age_and_sex]))
             x = predictors(known.table(variables), {"group": reference})
-            fit, columns = regress(known, x), list(x)
+            fits, columns = {"hr": regress(known, x)}, list(x)
+            fits |= {"unweighted_hr": regress(known.unweighted(), x)} if known.survey else {}
             for name in comparable:
                 if (term := f"group: {name}") in columns:
-                    rows[name] |= with_interval("hr", fit[columns.index(term)], exponentiate=True)
+                    for measure, fit in fits.items():
+                        rows[name] |= with_interval(measure, fit[columns.index(term)], exponentiate=True)
         except TooThin as reason:
             rows[reference]["note"] = str(reason)
     for row in rows.values():
@@ -110,9 +119,14 @@ def _hazard_ratios(sample: Sample, min_events: int) -> pd.DataFrame:
     return pd.DataFrame(rows.values())
 
 
-def _tally(outcome: Outcome, **others: Vector) -> pd.DataFrame:
+def _mean(sample: Sample, name: str) -> float:
+    values = sample[name].astype(float)
+    return sample.design.mean(values.to_numpy()).value if sample.survey and values.count() else values.mean()
+
+
+def _tally(outcome: Outcome, weights: Vector | None = None, **others: Vector) -> pd.DataFrame:
     rows = pd.DataFrame({"time": outcome.time, **others, "event": outcome.event})
-    return rows.groupby(list(rows)).size().rename("people").reset_index()
+    return rows.assign(people=1 if weights is None else weights).groupby(list(rows), as_index=False).sum()
 
 
 def _log_rank(sample: Sample) -> dict[str, float]:

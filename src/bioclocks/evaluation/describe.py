@@ -7,7 +7,7 @@ import pandas as pd
 
 from bioclocks.errors import TooThin
 from bioclocks.evaluation.sample import Sample
-from bioclocks.evaluation.tidy import MIN_IN_GROUP
+from bioclocks.evaluation.tidy import MIN_IN_GROUP, with_interval
 from bioclocks.stats.arrays import Vector
 
 _QUANTILES = {"p5": 0.05, "q1": 0.25, "median": 0.5, "q3": 0.75, "p95": 0.95}
@@ -31,6 +31,8 @@ def summary(
         if len(values) < MIN_IN_GROUP:
             rows.append(row | {"note": f"too few people ({len(values)})"})
             continue
+        if sample.survey:
+            row |= with_interval("weighted_mean", sample.design.mean(sample[name].to_numpy(dtype=float)))
         row |= {"mean": values.mean(), "sd": values.std(ddof=1)}
         rows.append(
             row | dict(zip(shares, np.quantile(values, list(shares.values())) if shares else (), strict=True))

@@ -22,8 +22,9 @@ _COUNTS = [
     *("n", "count", "events", "cases", "controls", "at_risk", "missing", "kept", "excluded"),
     *("remaining", "train", "validation", "left_out", "visits", "with_any_candidate", "rows"),
     *("unscored", "scored_but_excluded", "eligible", "clamped", "imputed", "no_follow_up"),
+    *("level_n", "level_events", "unknown"),
 ]
-_POSITIONS = ["x", "y", "value", "time", "age", "model_age", "horizon", "tenth", "subsample"]
+_POSITIONS = ["x", "y", "value", "time", "age", "model_age", "horizon", "tenth", "subsample", "percentile"]
 # These rest on a row's people or on the whole table's, however few the row's own events are.
 _NOT_OF_EVENTS = [
     *("mean_age", "percent_men", "person_years", "mean_years", "median_years", "per_1000_person_years"),
@@ -70,8 +71,8 @@ class Disclosure:
 
     def _without_thin_groups(self, table: pd.DataFrame) -> pd.DataFrame:
         thin, rare = _few(table, _PEOPLE, self.fewest), _few(table, [_HOLDERS], self.fewest)
-        rare_reference = _few(table, [_COMPARED_WITH], self.fewest)
-        for column, rows in (("term", rare), ("subgroup", _few(table, ["n"], self.fewest))):
+        few, rare_reference = _few(table, ["n"], self.fewest), _few(table, [_COMPARED_WITH], self.fewest)
+        for column, rows in (("term", rare), ("subgroup", few), ("level", few)):
             if column in table and rows.any():  # that someone has this level is itself their value
                 unnamed = table[column].str.replace(r"(?s): .*", f": {RARE_LEVEL}", regex=True)
                 table = table.assign(**{column: table[column].mask(rows, unnamed)})
@@ -95,7 +96,7 @@ class Disclosure:
             _numbers(table, [*_COUNTS, *_NOT_OF_EVENTS]),
         )
         areas = [name for name in estimates if "auc" in name or name == "sensitivity"]
-        for counts, names in ((["events"], estimates), (["cases", "controls"], areas)):
+        for counts, names in ((["events", "level_events"], estimates), (["cases", "controls"], areas)):
             if (rows := _few(table, counts, self.fewest)).any():
                 table = _blank(table, rows & table[names].notna().any(axis=1), names, note)
         return table
@@ -104,7 +105,7 @@ class Disclosure:
         """With all that could give them back within their row."""
         below = self.counts_from
         rows = _few(table, _COUNTS, below)
-        for part in table.columns.intersection(["events", "missing"]) if "n" in table else ():
+        for part in table.columns.intersection(["events", "missing", "count"]) if "n" in table else ():
             rows |= (table["n"] - table[part]).between(1, below - 1)
         for name in _numbers(table):
             people = table.get(name.removesuffix("_mean") if name.removesuffix("_mean") in _COUNTS else "n")
@@ -112,6 +113,8 @@ class Disclosure:
                 table = _blank(table, _is_share_of_few(table[name] / 100, people, below), [name])
             elif people is not None and name.endswith("mean"):
                 rows |= _is_share_of_few(table[name], people, below)
+        if "remaining" in table and "excluded" in table:  # or the next step of a flow would tell it
+            table = _blank(table, rows.shift(fill_value=False), ["excluded"])
         if "note" in table:
             notes = table["note"].map(lambda note: hide_counts(note, below), na_action="ignore")
             table = table.assign(note=notes)
@@ -120,8 +123,9 @@ class Disclosure:
         return _blank(table, rows, _numbers(table), f"suppressed: a count is under {below}")
 
 
-def holders(variables: pd.DataFrame, term: str, terms: Collection[str]) -> dict[str, int]:
-    """For a regression's row: how many are known to have `term`'s level, and how many the reference.
+def holders(variables: pd.DataFrame, term: str, terms: Collection[str] = ()) -> dict[str, int]:
+    """For a regression's row: how many are known to have `term`'s level, and how many the reference,
+    which is the level that is not among `terms`.
 
     A number's estimate rests on those who differ from its commonest value.
     """
@@ -133,7 +137,7 @@ def holders(variables: pd.DataFrame, term: str, terms: Collection[str]) -> dict[
         return {_HOLDERS: counts.sum() - counts.max()}
     levels = {f"{name}: {level}": people for level, people in counts.items()}
     reference = sum(people for level, people in levels.items() if level not in terms)
-    return {_HOLDERS: max(levels.get(term, 0), 1), _COMPARED_WITH: reference}
+    return {_HOLDERS: max(levels.get(term, 0), 1)} | ({_COMPARED_WITH: reference} if terms else {})
 
 
 def hide_counts(text: str, below: int) -> str:

@@ -1,12 +1,14 @@
 """Who was left out, and why. These analyses are given the whole cohort, not only the eligible."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bioclocks.evaluation.conditions import Condition
 from bioclocks.evaluation.sample import Sample
-from bioclocks.evaluation.tidy import MIN_IN_GROUP
+from bioclocks.evaluation.tidy import MIN_IN_GROUP, in_columns
 
 
 def participant_flow(sample: Sample, steps: Sequence[str]) -> pd.DataFrame:
@@ -19,6 +21,42 @@ def participant_flow(sample: Sample, steps: Sequence[str]) -> pd.DataFrame:
         rows.append({"step": step, "remaining": remaining} | done)
     sides = sample["split"][reasons.isna()].value_counts()
     return pd.DataFrame([*rows, {"step": "split", "remaining": remaining, **sides[["train", "validation"]]}])
+
+
+def study_flow(
+    sample: Sample, left_out: Mapping[str, int], conditions: Sequence[Condition], needed: Sequence[str]
+) -> pd.DataFrame:
+    """From the source to those who have the `needed` variables. `unknown` had a missing value."""
+    variables, remaining = sample.covariates, len(sample) + sum(left_out.values())
+    rows: list[dict[str, Any]] = [{"step": "source", "reason": "In the source", "remaining": remaining}]
+    for reason, people in left_out.items():
+        remaining -= people
+        rows.append(
+            {
+                "step": "not_in_cohort",
+                "reason": reason.capitalize(),
+                "excluded": people,
+                "remaining": remaining,
+            }
+        )
+    steps = [("include", f"Not meeting {one.text}", one.holds(variables), one.names) for one in conditions]
+    scored = sample["diff"].notna().to_numpy()
+    steps += [
+        ("score", "No score", scored, []),
+        ("eligible", "Outside the clock's own criteria", sample.score["eligible"].to_numpy(), []),
+    ]
+    if sample.survey:
+        steps.append(("weight", "No survey weight for these variables", sample.design.weights > 0, []))
+    steps += [("variable", f"Missing: {name}", variables[name].notna().to_numpy(), []) for name in needed]
+    kept = np.ones(len(sample), dtype=bool)
+    for step, reason, passes, names in steps:
+        lost, kept = kept & ~passes, kept & passes
+        if lost.any() or step in ("include", "score"):
+            row = {"step": step, "reason": reason, "excluded": lost.sum(), "remaining": kept.sum()}
+            rows.append(
+                row | ({"unknown": (lost & variables[names].isna().any(axis=1)).sum()} if names else {})
+            )
+    return in_columns(rows, ["step", "reason", "excluded", "unknown"])
 
 
 def scoring_flow(sample: Sample) -> pd.DataFrame:

@@ -4,17 +4,16 @@ import numpy as np
 import pandas as pd
 
 from bioclocks.errors import TooThin
-from bioclocks.evaluation.regression import cox, predictors, terms_of, usual_model
+from bioclocks.evaluation.mediation import RESAMPLES, is_clear, percent_mediated, resampled_percents
+from bioclocks.evaluation.regression import predictors, regress, terms_of, usual_model
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import MIN_IN_GROUP, require_events, with_interval
-from bioclocks.stats.arrays import Index
 from bioclocks.stats.estimates import Estimate
 from bioclocks.stats.logistic import fit_logistic
 from bioclocks.stats.newton import standardise
 
 ROBUST_UP_TO, FRAIL_FROM = 0.10, 0.25
 STATES = ["Robust", "Prefrail", "Frail"]
-RESAMPLES = 200
 
 
 def add_frailty_groups(sample: Sample) -> Sample:
@@ -69,26 +68,16 @@ def mediation(sample: Sample, mediator: str, seed: int, diff: str = "diff") -> p
     sample, x = usual_model(sample.in_drawn_order(), [diff, *sample.age_and_sex, mediator])
     if mediator not in x:
         raise TooThin(f"{mediator} does not vary")
-    total = cox(sample.outcome, x.drop(columns=mediator))[0]
-    if total.interval[0] <= 0 <= total.interval[1]:
+    total, direct = regress(sample, x.drop(columns=mediator))[0], regress(sample, x)[0]
+    if not is_clear(total):
         raise TooThin("Diff has no clear effect to share out")
-
-    def share(rows: Index) -> float:
-        outcome, drawn = sample.outcome[rows], x.iloc[rows]
-        return 100 * (
-            1 - cox(outcome, drawn).values[0] / cox(outcome, drawn.drop(columns=mediator)).values[0]
-        )
-
-    rng = np.random.default_rng(seed)
-    low, high = np.quantile(
-        [share(rng.integers(len(x), size=len(x))) for _ in range(RESAMPLES)], [0.025, 0.975]
-    )
+    low, high = resampled_percents(sample, x, mediator, RESAMPLES, seed)[0]
     found = {
-        "percent_mediated": share(np.arange(len(x))),
+        "percent_mediated": percent_mediated(total, direct),
         "percent_mediated_low": low,
         "percent_mediated_high": high,
     }
-    ratios = {"Without it": total, "Adjusted for it": cox(sample.outcome, x)[0]}
+    ratios = {"Without it": total, "Adjusted for it": direct}
     return pd.DataFrame(
         {"mediator": mediator, "term": term, **sample.counts(), **with_interval("hr", ratio, True), **found}
         for term, ratio in ratios.items()

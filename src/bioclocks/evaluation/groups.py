@@ -11,6 +11,7 @@ import pandas as pd
 from bioclocks.evaluation.levels import in_natural_order
 from bioclocks.evaluation.sample import Sample
 from bioclocks.stats.arrays import Vector
+from bioclocks.stats.survey import quantiles
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Group:
         if self.at_each_age:
             peers = values.groupby(np.floor(sample["age"].to_numpy()))
             values, edges = (peers.rank() - 0.5) / peers.transform("count"), self.quantiles
+        elif sample.survey and self.quantiles:
+            known = values.notna().to_numpy()
+            edges = quantiles(values.to_numpy()[known], self.quantiles, sample.design[known]).tolist()
         else:
             edges = self.edges or values.quantile(self.quantiles).tolist()
         named = [label for label in self.labels if label]

@@ -6,19 +6,15 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from bioclocks.clocks.span import span
 from bioclocks.errors import TooThin
 from bioclocks.evaluation.describe import histogram
 from bioclocks.evaluation.regression import regress, usual_model
 from bioclocks.evaluation.sample import Sample
-from bioclocks.evaluation.tidy import MIN_IN_GROUP, require_events, with_interval
+from bioclocks.evaluation.tidy import require_events, with_interval
 from bioclocks.stats.cox import proportionality_test
-from bioclocks.stats.estimates import Z_95, Estimate
+from bioclocks.stats.estimates import Estimate
 from bioclocks.stats.gompertz import LOG_RATE, fit_gompertz
 from bioclocks.stats.risk_sets import RiskSets
-
-# Harrell's places for the four knots of a restricted cubic spline.
-KNOT_QUANTILES = (0.05, 0.35, 0.65, 0.95)
 
 
 def hazard_ratio(estimate: Estimate) -> dict[str, float]:
@@ -79,31 +75,6 @@ def estimate_or_note(sample: Sample, min_events: int) -> dict[str, object]:
         return {**sample.counts(), **hazard_ratio(regress(*usual_model(sample))[0])}
     except TooThin as reason:
         return {**sample.counts(), "note": str(reason)}
-
-
-def dose_response(sample: Sample, points: int = 41, fewest: int = MIN_IN_GROUP) -> pd.DataFrame:
-    """The hazard ratio against the median Diff, by a natural cubic spline."""
-    from scipy.special import chdtrc
-
-    from bioclocks.stats.splines import natural_basis
-
-    sample, x = usual_model(sample)
-    require_events(sample.outcome.events, 10 * MIN_IN_GROUP)
-    diff = sample["diff"]
-    knots = np.unique(diff.quantile(KNOT_QUANTILES))
-    if len(knots) < len(KNOT_QUANTILES):
-        raise TooThin("Diff takes too few values")
-    basis = pd.DataFrame(natural_basis(knots, diff.to_numpy()), x.index).add_prefix("spline_")
-    fit = regress(sample, basis.join(x.drop(columns="diff")))
-    first, last = diff.quantile([0.01, 0.99]) if len(diff) >= 100 * fewest else span(diff.to_numpy(), fewest)
-    grid = np.linspace(first, last, points)
-    contrast = natural_basis(knots, grid) - natural_basis(knots, np.array([diff.median()]))
-    curve = fit.transformed(np.pad(contrast, ((0, 0), (0, x.shape[1] - 1))))
-    low, high = curve.values - Z_95 * curve.se, curve.values + Z_95 * curve.se
-    table = pd.DataFrame(
-        {"diff": grid, "hr": np.exp(curve.values), "hr_low": np.exp(low), "hr_high": np.exp(high)}
-    )
-    return table.assign(**sample.counts(), nonlinearity_p=chdtrc(2, fit.chi_square([1, 2])))
 
 
 def log_hazards(sample: Sample) -> pd.DataFrame:

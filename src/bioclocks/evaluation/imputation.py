@@ -25,7 +25,8 @@ def where_asked(sample: Sample, variables: pd.DataFrame) -> Sample:
 def impute(sample: Sample, variables: pd.DataFrame, copies: int, seed: int) -> Iterator[pd.DataFrame]:
     """Copies of `variables` without gaps. A category, or a number with two values, gets one of its own.
 
-    Each is drawn given the others, the period and the outcome: Diff, or the event and its cumulative hazard.
+    Each is drawn given the others, the period, any survey weight, and the outcome: Diff, or the event and
+    its cumulative hazard.
     """
     columns = {name: _Column(values) for name, values in variables.items()}
     given = [_Column(values).predictors() for values in _given(sample, variables)]
@@ -76,6 +77,8 @@ def _given(sample: Sample, variables: pd.DataFrame) -> Iterator[pd.Series]:
         yield from (pd.Series(outcome.event), pd.Series(_nelson_aalen(outcome)))
     else:
         yield sample["diff"]
+    if sample.survey and np.ptp(sample.design.weights) > 0:
+        yield pd.Series(np.log(sample.design.weights))
     if "period" in sample and "period" not in variables and sample["period"].nunique() <= MAX_LEVELS:
         yield sample["period"].astype(str)
 

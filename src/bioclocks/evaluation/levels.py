@@ -11,7 +11,7 @@ _ABOVE = re.compile(r"(>=?|≥|over|above|more than)\s*(?=\d)")
 
 
 def in_natural_order(levels: Iterable[Any], declared: Sequence[str] = ()) -> list[Any]:
-    """By their numbers where they start with one (<6, 6-7, 9+), and otherwise as `declared`, or by name."""
+    """As `declared`, and any others by their numbers (<6, 6-7, 9+) and then by name."""
 
     def place(level: Any) -> tuple[Any, ...]:
         text = str(level).casefold()
@@ -20,6 +20,6 @@ def in_natural_order(levels: Iterable[Any], declared: Sequence[str] = ()) -> lis
         parts: list[Any] = _NUMBER.split(text[bound.end() :] if bound else text)
         parts[1::2] = map(float, parts[1::2])
         position = declared.index(level) if level in declared else inf
-        return (position if parts[0] else -1), parts[:2], side, parts[2:]
+        return position, parts[:2], side, parts[2:]
 
     return sorted(levels, key=place)

@@ -1,6 +1,7 @@
-"""The one regression path: Cox where a sample has an outcome, and otherwise least squares of its Diff."""
+"""The one regression path: Cox where a sample has an outcome, and otherwise of a column such as Diff."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,10 @@ from bioclocks.errors import TooThin
 from bioclocks.evaluation.levels import in_natural_order
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import MIN_IN_GROUP, require_events
-from bioclocks.stats.arrays import Index, Vector
-from bioclocks.stats.cox import fit_cox, influence
+from bioclocks.stats.arrays import Index, Matrix, Vector
+from bioclocks.stats.cox import fit_standardised_cox, influence
 from bioclocks.stats.estimates import Estimates
+from bioclocks.stats.logistic import BLOCK_ROWS, expit, fit_logistic
 from bioclocks.stats.risk_sets import RiskSets
 from bioclocks.stats.survey import Design
 
@@ -23,42 +25,82 @@ class Collinear(TooThin):
     """In a subgroup this is thin data. In a whole cohort it is a mistake in the study."""
 
 
-def regress(sample: Sample, x: pd.DataFrame, strata: Sequence[str] = (), weighted: bool = False) -> Estimates:
-    """One estimate for each column of `x`. `strata` are covariates; `weighted` uses the survey design."""
-    design = sample.design if weighted else None
+def regress(sample: Sample, x: pd.DataFrame, strata: Sequence[str] = ()) -> Estimates:
+    """One estimate for each column of `x`, under any design that the sample has. `strata` are covariates."""
+    return regression_of(sample, x, strata).fit(sample.survey)
+
+
+def regression_of(
+    sample: Sample, x: pd.DataFrame, strata: Sequence[str] = (), response: str = "diff"
+) -> "Cox | Linear":
     if sample.follow_up is None:
-        return least_squares(sample["diff"].to_numpy(), x, design)
-    stratum = sample.covariates.groupby(list(strata), observed=True).ngroup().to_numpy() if strata else None
-    return cox(sample.outcome, x, stratum, design)
+        return Linear(sample[response].to_numpy(), x)
+    return Cox(sample.outcome, x, stratum_of(sample, strata))
 
 
-def cox(
-    outcome: Outcome, x: pd.DataFrame, strata: Index | None = None, design: Design | None = None
-) -> Estimates:
+def stratum_of(sample: Sample, strata: Sequence[str]) -> Index | None:
+    return sample.covariates.groupby(list(strata), observed=True).ngroup().to_numpy() if strata else None
+
+
+class Cox:
     """With Efron's rule for ties, and delayed entry where the outcome has it."""
-    require_events(outcome.events, x.shape[1] + 1)
-    _refuse_collinear(x)
-    sets, matrix = RiskSets(outcome.time, outcome.event, outcome.entry, strata), x.to_numpy()
-    if design is None:
-        return fit_cox(sets, matrix)
-    weights = design.weights / np.mean(design.weights)
-    fit = fit_cox(sets, matrix, weights)
-    return Estimates(fit.values, design.covariance(influence(sets, matrix, fit, weights)))
+
+    def __init__(self, outcome: Outcome, x: pd.DataFrame, strata: Index | None = None) -> None:
+        require_events(outcome.events, x.shape[1] + 1)
+        self.sets = RiskSets(outcome.time, outcome.event, outcome.entry, strata)
+        self.z, self.sd = _standardised(x)
+
+    def fit(self, design: Design | None = None, wanted: Sequence[int] | None = None) -> Estimates:
+        """Of the `wanted` columns, or of all."""
+        back = np.diag(1 / self.sd)[slice(None) if wanted is None else list(wanted)]
+        weights = design.weights / np.mean(design.weights) if design else None
+        fit = fit_standardised_cox(self.sets, self.z, weights)
+        if not design:
+            return fit.transformed(back)
+        return _by_design(design, back @ fit.values, influence(self.sets, self.z, fit, weights, back))
 
 
-def least_squares(y: Vector, x: pd.DataFrame, design: Design | None = None) -> Estimates:
-    """With robust errors, or with the design's."""
-    from statsmodels.regression.linear_model import WLS
+class Linear:
+    """Logistic regression of a yes or no, and otherwise least squares with robust (HC1) errors.
 
-    if len(y) < MIN_IN_GROUP * (x.shape[1] + 1):
-        raise TooThin(f"too few people ({len(y)})")
-    _refuse_collinear(x)
-    model = WLS(y, np.column_stack([x, np.ones(len(x))]), design.weights if design else 1.0)
-    fit = model.fit(cov_type="HC1")
-    covariance = fit.cov_params()
-    if design:
-        covariance = design.covariance((model.wexog * fit.wresid[:, None]) @ fit.normalized_cov_params)
-    return Estimates(fit.params[:-1], covariance[:-1, :-1])
+    Importing statsmodels would take longer than all of a study's fits.
+    """
+
+    def __init__(self, y: np.ndarray, x: pd.DataFrame) -> None:
+        if len(y) < MIN_IN_GROUP * (x.shape[1] + 1):
+            raise TooThin(f"too few people ({len(y)})")
+        self.y, (self.z, self.sd) = y, _standardised(x, constants=1)
+
+    def fit(self, design: Design | None = None, wanted: Sequence[int] | None = None) -> Estimates:
+        y, z, (people, terms) = self.y, self.z, self.z.shape
+        back = np.diag(np.r_[0, 1 / self.sd])[1:][slice(None) if wanted is None else list(wanted)]
+        weights = design.weights / np.mean(design.weights) if design else 1.0
+        fit: Estimates
+        if y.dtype == bool:
+            fit = fit_logistic(z, y, np.asarray(weights) if design else None)
+            if not design:
+                return fit.transformed(back)
+            residuals = y - expit(z @ fit.values)
+        else:
+            inverse = np.linalg.inv(_products(z, np.asarray(weights)) if design else z.T @ z)
+            fit = Estimates(inverse @ ((weights * y) @ z), inverse)
+            residuals = y - z @ fit.values
+        moves = (back @ fit.covariance @ z.T) * (weights * residuals)
+        if design:  # R's svyglm takes one degree of freedom for each slope
+            return _by_design(design, back @ fit.values, moves.T, max(design.freedom - terms + 1, 1))
+        return Estimates(back @ fit.values, moves @ moves.T * people / (people - terms))
+
+
+def _products(z: Matrix, weights: Vector) -> Matrix:
+    """In blocks that stay in the processor's cache."""
+    blocks = (slice(first, first + BLOCK_ROWS) for first in range(0, len(z), BLOCK_ROWS))
+    return np.sum([(z[rows].T * weights[rows]) @ z[rows] for rows in blocks], axis=0)
+
+
+def _by_design(design: Design, values: Vector, influence: Matrix, freedom: float = np.inf) -> Estimates:
+    if design.freedom < 1:
+        raise TooThin("no stratum of the survey has these people in two clusters")
+    return design.estimates(values, influence, freedom)
 
 
 def predictors(
@@ -70,30 +112,33 @@ def predictors(
 
     Gaps stay missing. A variable that is constant here, such as sex among women, gives no column.
     """
-    references, columns = {"sex": "female", **(references or {})}, {}
+    references = {"sex": "female", **(references or {})}
+    columns: dict[Any, Any] = {}
     for name, values in variables.items():
         if pd.api.types.is_numeric_dtype(values):
             if values.min() < values.max():
                 columns[name] = values.astype(float)
             continue
-        levels = values.astype("category").cat.remove_unused_categories()
-        if len(names := list(levels.cat.categories)) > MAX_LEVELS:
+        codes, levels = pd.factorize(values)
+        if len(levels) > MAX_LEVELS:
             raise Collinear(
-                f"{name} has {len(names)} levels, over the limit of {MAX_LEVELS}. Merge some, or stratify"
+                f"{name} has {len(levels)} levels, over the limit of {MAX_LEVELS}. Merge some, or stratify"
             )
-        names = in_natural_order(names, (orders or {}).get(str(name), ()))
-        ordered = levels.cat.reorder_categories(
-            sorted(names, key=lambda level: level != references.get(name))
-        )
-        columns |= dict(
-            pd.get_dummies(ordered, name, ": ", drop_first=True, dtype=float).where(values.notna())
-        )
-    return pd.DataFrame(columns, variables.index)
+        names = in_natural_order(levels, (orders or {}).get(str(name), ()))
+        for level in sorted(names, key=lambda level: level != references.get(name))[1:]:
+            # A gap has the code -1, and so takes the last entry.
+            columns[f"{name}: {level}"] = np.r_[levels == level, np.nan][codes]
+    return pd.DataFrame(columns, variables.index, copy=False)
 
 
 def terms_of(x: pd.DataFrame, name: str) -> list[int]:
     """The positions of a variable's columns."""
-    return [position for position, term in enumerate(x.columns) if term.split(": ")[0] == name]
+    return [position for position, term in enumerate(x.columns) if variable_of(term) == name]
+
+
+def variable_of(column: str) -> str:
+    """A category's columns are 'name: level', and a spline's 'name/1' and so on."""
+    return column.split(": ")[0].split("/")[0]
 
 
 def usual_model(sample: Sample, names: Sequence[str] = ()) -> tuple[Sample, pd.DataFrame]:
@@ -108,18 +153,24 @@ def usual_model(sample: Sample, names: Sequence[str] = ()) -> tuple[Sample, pd.D
 
 def with_residual(sample: Sample) -> Sample:
     """Adds `residual`: Diff less what age and sex predict of it."""
-    from statsmodels.regression.linear_model import OLS
-
     known, x = usual_model(sample)
-    return sample.assign(
-        residual=OLS(known["diff"], x.drop(columns="diff").assign(intercept=1.0)).fit().resid
-    )
+    diff, x = x["diff"], x.drop(columns="diff")
+    left = diff - x @ Linear(diff.to_numpy(), x).fit(known.survey).values
+    return sample.assign(residual=left - np.average(left, weights=known.weights))
 
 
-def _refuse_collinear(x: pd.DataFrame) -> None:
-    if x.shape[1] < 2:
-        return
-    variances, directions = np.linalg.eigh(np.corrcoef(x.to_numpy(), rowvar=False))
-    if variances[0] < 1e-9:
-        involved = dict.fromkeys(term.split(": ")[0] for term in x.columns[np.abs(directions[:, 0]) > 1e-4])
+def _standardised(x: pd.DataFrame, constants: int = 0) -> tuple[Matrix, Vector]:
+    """The columns after any of ones, and their SDs, unless one follows from the others."""
+    whole = np.ones((len(x), constants + x.shape[1]), order="F")
+    z = whole[:, constants:]
+    for position, (_, values) in enumerate(x.items()):
+        np.subtract(values.to_numpy(), values.to_numpy().mean(), out=z[:, position])
+    products = z.T @ z / len(z)
+    sd = np.sqrt(np.diag(products))
+    sd[sd == 0] = 1
+    z /= sd
+    variances, directions = np.linalg.eigh(products / np.outer(sd, sd))
+    if len(variances) > 1 and variances[0] < 1e-9:
+        involved = dict.fromkeys(map(variable_of, x.columns[np.abs(directions[:, 0]) > 1e-4]))
         raise Collinear(f"{' and '.join(involved)} are collinear: one follows from the others. Leave one out")
+    return whole, sd

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+import numpy as np
 import pandas as pd
 
 from bioclocks.clocks.model import Model
 from bioclocks.cohort.endpoints import Endpoint
 from bioclocks.errors import TooThin
+from bioclocks.evaluation.conditions import Condition
 from bioclocks.evaluation.sample import Sample
+from bioclocks.stats.arrays import Mask, Vector
 from bioclocks.stats.survey import Design
 
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ class Results(Protocol):
     def column_names(self, cohort: str) -> Sequence[str]: ...
     def people(self, cohort: str, columns: Sequence[str]) -> pd.DataFrame: ...
     def scores(self, cohort: str, clock: str) -> pd.DataFrame: ...
+    def left_out(self, cohort: str) -> Mapping[str, int]: ...
     def model(self, clock: str) -> Model: ...
     def selection(self, clock: str) -> "Selection": ...
 
@@ -38,10 +42,14 @@ class Request:
     clamped    the clocks whose Diff is clamped where it predicts a hazard
     basis      for each clock, how these people stand to those it was trained on
     variables  the user's own, with the canonical column of each
-    weight     the column of survey weights, for an analysis under the design
+    include    conditions on those variables, which people must meet at baseline
+    weights    for an analysis under the design, the columns of weights that its variables call for
+    weighed    leave out those whose weight is 0 or missing
+    competing  the events that end follow-up, and compete with the outcomes
     home       the people to fit to, for an analysis that carries a fit to another cohort
     reads      what the analysis is given for this sample alone, besides its own `reads`
     arguments  what the analysis is told of this sample alone
+    keys       constant columns that tell its rows from those of the analysis's other requests
     lacks      what the study would need for this sample to exist
     """
 
@@ -57,10 +65,14 @@ class Request:
     simulated: bool = False
     basis: Mapping[str, str] = field(default_factory=dict)
     variables: Mapping[str, str] = field(default_factory=dict)
-    weight: str | None = None
+    include: Sequence[Condition] = ()
+    weights: Sequence[str] = ()
+    weighed: bool = False
+    competing: Sequence[str] = ()
     home: "Request | None" = None
     reads: Sequence[str] = ()
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    keys: Mapping[str, str] = field(default_factory=dict)
     lacks: str | None = None
 
     def load(self, results: Results, columns: Sequence[str] = ()) -> Sample:
@@ -79,11 +91,17 @@ class Request:
         kept = self._kept(people, scores)
         if not kept.any() or (self.clocks and not scores):
             raise TooThin("nobody could be scored")
-        covariates = pd.DataFrame({name: own[column] for name, column in self.variables.items()})
+        covariates = pd.DataFrame({name: own[column] for name, column in self.variables.items()}, copy=False)
         design = None
-        if self.weight:
-            everyone = results.people(self.cohort, [self.weight, "survey_stratum", "survey_cluster"])
-            design = survey_design(everyone, self.weight)
+        if self.weights:
+            units = ["survey_stratum", "survey_cluster", "period", *(["id"] if "wave" in held else [])]
+            design = survey_design(results.people(self.cohort, [*self.weights, *units]), self.weights)
+        if self.include:
+            kept &= self._meet_conditions(people, covariates)
+        if design and self.weighed:
+            kept &= design.weights > 0
+        if not kept.any():
+            raise TooThin("nobody who was scored is included, with a survey weight if the study has them")
         sample = Sample(people, scores, covariates, survey=design).where(kept)
         return sample.clamped(self.clamped) if self.outcomes else sample
 
@@ -103,6 +121,12 @@ class Request:
             kept &= people["split"] == "validation"
         return kept & (people["sex"] == self.sex) if self.sex else kept
 
+    def _meet_conditions(self, people: pd.DataFrame, covariates: pd.DataFrame) -> Mask:
+        met = np.all([condition.holds(covariates) for condition in self.include], axis=0)
+        if self.rows != "visits":
+            return met
+        return people["id"].isin(people["id"][met & (people["wave"] == 1)]).to_numpy()
+
     def _included(self, score: pd.DataFrame) -> pd.Series | bool:
         if self.rows == "everyone":
             return True
@@ -114,10 +138,30 @@ class Request:
         return score["eligible"]
 
 
-def survey_design(everyone: pd.DataFrame, weight: str) -> Design:
+def survey_design(everyone: pd.DataFrame, weights: Sequence[str]) -> Design:
     """Of the whole cohort, of which any sample is then a domain. Without clusters, every person is one."""
-    stratum, cluster = everyone.get("survey_stratum", "all"), everyone.get("survey_cluster", everyone.index)
-    units = pd.DataFrame({"stratum": stratum, "cluster": cluster}, everyone.index)
-    clusters = units.groupby(["stratum", "cluster"], dropna=False).ngroup()
-    strata = units.groupby("stratum", dropna=False).ngroup().groupby(clusters).first()
-    return Design(everyone[weight].to_numpy(), clusters.to_numpy(), strata.to_numpy())
+    people = np.arange(len(everyone))
+    stratum, cluster = (
+        pd.factorize(values, sort=True, use_na_sentinel=False)[0]
+        for values in (
+            everyone.get("survey_stratum", 0 * people),
+            everyone.get("survey_cluster", everyone.get("id", people)),
+        )
+    )
+    clusters, units = pd.factorize(stratum * len(people) + cluster, sort=True)
+    weight, name = _of_smallest_subsample(everyone, [name for name in weights if name in everyone])
+    return Design(weight, clusters, units // len(people), name)
+
+
+def _of_smallest_subsample(everyone: pd.DataFrame, weights: list[str]) -> tuple[Vector, str]:
+    """In each period, since a test may be given to everyone in one and to a third in the next.
+
+    Of equal subsamples, the weight that is listed last is taken.
+    """
+    table = everyone[weights[::-1]].fillna(0)
+    if len(weights) == 1:
+        return table.to_numpy(dtype=float)[:, 0], weights[0]
+    period = pd.factorize(everyone["period"])[0] if "period" in everyone else np.zeros(len(table))
+    choice = (table > 0).groupby(period).transform("sum").to_numpy().argmin(axis=1)
+    chosen = table.to_numpy(dtype=float)[np.arange(len(table)), choice]
+    return chosen, " and ".join(table.columns[np.unique(choice[chosen > 0])])

@@ -3,12 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from bioclocks.clocks.span import FEWEST
+from bioclocks.stats.arrays import Vector
+
 # For each column: the count of the people that it describes, and their SD where the table has it.
 _SUMS = dict.fromkeys(("mean", "sd"), ("n", "sd"))
 _SUMS |= dict.fromkeys(("mean_age", "sd_age"), ("n", "sd_age"))
 _SUMS |= dict.fromkeys(("person_years", "mean_years", "per_1000_person_years"), ("n", ""))
 _SUMS |= {"unweighted_mean": ("n", ""), "kept_mean": ("kept", ""), "excluded_mean": ("excluded", "")}
-_QUANTILES = dict.fromkeys(("p5", "q1", "median", "q3", "p95"), ("n", "sd")) | {"median_years": ("n", "")}
+_QUANTILES = dict.fromkeys(("p5", "q1", "median", "q3", "p95"), ("n", "sd"))
+_QUANTILES |= dict.fromkeys(("median_years", "above", "up_to", "dose"), ("n", ""))
 
 
 def coarsened(table: pd.DataFrame, fewest: int) -> pd.DataFrame:
@@ -21,6 +25,15 @@ def coarsened(table: pd.DataFrame, fewest: int) -> pd.DataFrame:
             people = table[count].astype(float) / (fewest if name in _QUANTILES else 1)
             rounded[name] = _in_steps(values, sd / people)
     return table.assign(**rounded)
+
+
+def shared_value(quantile: float, values: Vector) -> float:
+    """For a label: rounded to three figures, or fewer if it would still be the value of only a few people."""
+    for figures in (3, 2, 1):
+        rounded = float(f"{quantile:.{figures}g}")
+        if not 0 < (values == rounded).sum() < FEWEST:
+            break
+    return rounded
 
 
 def _in_steps(values: pd.Series, at_least: pd.Series) -> pd.Series:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from bioclocks.cohort.endpoints import Outcome
 from bioclocks.errors import TooThin
-from bioclocks.stats.arrays import Index, Mask
+from bioclocks.stats.arrays import Index, Mask, Vector
 from bioclocks.stats.survey import Design
 
 # Published formulas have no limits, and one wild Diff would decide a hazard ratio.
@@ -24,7 +24,7 @@ class Sample:
     scores      for each clock: `bioage`, `diff`, `eligible`, `flag` and its extras
     covariates  the variables of the user's own study, by the user's names
     follow_up   the outcome, if the analysis has one
-    survey      the design, if the analysis has one
+    survey      the design, if the analysis is under one: every regression then follows it
     """
 
     people: pd.DataFrame
@@ -59,6 +59,13 @@ class Sample:
         if self.survey is None:
             raise LookupError("the sample has no survey design")
         return self.survey
+
+    @property
+    def weights(self) -> Vector | None:
+        return self.survey.weights if self.survey else None
+
+    def unweighted(self) -> "Sample":
+        return replace(self, survey=None)
 
     @property
     def age_and_sex(self) -> list[str]:

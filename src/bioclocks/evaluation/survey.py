@@ -10,23 +10,25 @@ from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import with_interval
 
 
-def weighted_hazard_ratio(sample: Sample, weight: str) -> pd.DataFrame:
-    """`weight` is the name of the sample's weight."""
-    rows = []
-    for name, people in (("unweighted", sample), (weight, sample.where(sample.design.weights > 0))):
+def weighted_hazard_ratio(sample: Sample) -> pd.DataFrame:
+    rows, weight = [], sample.design.weight_name
+    for name, people in (
+        ("unweighted", sample.unweighted()),
+        (weight, sample.where(sample.design.weights > 0)),
+    ):
         people, x = usual_model(people)
-        estimate = regress(people, x, weighted=name == weight)[0]
+        estimate = regress(people, x)[0]
         rows.append({"estimate": name, **people.counts(), **hazard_ratio(estimate)})
     return pd.DataFrame(rows)
 
 
-def weighted_means(sample: Sample, weight: str, variables: Sequence[str]) -> pd.DataFrame:
+def weighted_means(sample: Sample, variables: Sequence[str]) -> pd.DataFrame:
     rows = []
     for name in sample.among(variables):
         values = sample[name].to_numpy(dtype=float)
         known = (sample.design.weights > 0) & pd.notna(values)
         if known.any():
-            about = {"variable": name, "weight": weight, "n": known.sum()}
+            about = {"variable": name, "weight": sample.design.weight_name, "n": known.sum()}
             mean = with_interval("weighted_mean", sample.design[known].mean(values[known]))
             rows.append(about | {"unweighted_mean": float(sample[name].mean())} | mean)
     return pd.DataFrame(rows)

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 
 from bioclocks.errors import TooThin
+from bioclocks.evaluation.regression import Linear
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import MIN_IN_GROUP, with_interval
 from bioclocks.stats.estimates import Estimate
 
+# Terms beside the user's variables, none of whose names can have a space.
+FIRST_DIFF, CHANGE = "the first Diff", "the change in Diff"
 PACES, PACE_EDGES = ["Slow", "Normal", "Fast"], [0, 5]
 TRANSITIONS = [
     *("Stable slow", "Stable normal", "Stable fast"),
@@ -37,6 +40,20 @@ def pair_waves(visits: Sample) -> Sample:
     )
 
 
+def changes(visits: Sample) -> Sample:
+    """The pairs, with their covariates as at the first wave but for age, which is at the second."""
+    pairs, first = pair_waves(visits), (visits["wave"] == 1).to_numpy()
+    baseline = (
+        visits.covariates[first].set_axis(visits["id"][first]).loc[pairs["id"]].set_axis(pairs.people.index)
+    )
+    added = {
+        FIRST_DIFF: pairs["first_diff"],
+        CHANGE: pairs["diff"] - pairs["first_diff"],
+        "age": pairs["age"],
+    }
+    return replace(pairs, covariates=baseline.assign(**added))
+
+
 def wave_design(pairs: Sample) -> pd.DataFrame:
     steps = [
         f"First wave\nmean age {pairs['first_age'].mean():.0f}",
@@ -55,11 +72,12 @@ def transitions(pairs: Sample) -> pd.DataFrame:
 
 
 def change_and_repeatability(sample: Sample) -> pd.DataFrame:
-    """Within-person slopes, with errors clustered by person, and the one-way intraclass correlation."""
+    """Within-person slopes, with errors by person or by design, and the one-way intraclass correlation."""
     from statsmodels.regression.linear_model import OLS
 
-    visits = sample.table(["id", "visit_years", "bioage", "diff", "residual"]).dropna(subset="visit_years")
-    visits = visits[visits["id"].duplicated(keep=False)]
+    sample = sample.where(sample["visit_years"].notna())
+    sample = sample.where(sample["id"].duplicated(keep=False))
+    visits = sample.table(["id", "visit_years", "bioage", "diff", "residual"])
     person = pd.factorize(visits.pop("id"))[0]
     sizes = np.bincount(person)
     if len(sizes) < 4 * MIN_IN_GROUP:
@@ -68,7 +86,12 @@ def change_and_repeatability(sample: Sample) -> pd.DataFrame:
     row: dict[str, float] = {"n": len(sizes), "visits": len(visits)}
     for name in ("bioage", "diff"):
         fit = OLS(within[name], within["visit_years"]).fit(cov_type="cluster", cov_kwds={"groups": person})
-        row |= with_interval(f"{name}_change_per_year", Estimate(fit.params.item(), fit.bse.item()))
+        column, slope = f"{name}_change_per_year", Estimate(fit.params.item(), fit.bse.item())
+        if sample.survey:
+            row |= with_interval(
+                column, Linear(within[name].to_numpy(), within[["visit_years"]]).fit(sample.survey)[0]
+            )
+        row |= with_interval(f"unweighted_{column}" if sample.survey else column, slope)
     for name in ("diff", "residual"):
         inside = (within[name] ** 2).sum()
         between = ((visits[name] - visits[name].mean()) ** 2).sum() - inside

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from bioclocks.figures.axes import by_hue, inches, interval_of, log_scale, reference_line
-from bioclocks.figures.style import BACKING, GREY, INK, PALETTE, SMALL, STRIPE, Look, exact_count
+from bioclocks.figures.style import BACKING, GREY, INK, PALETTE, SMALL, STRIPE, Look, exact_count, p_value
 from bioclocks.figures.text import cut, filled, length, wrapped
 
 LABEL_CHARACTERS = 32
@@ -27,25 +27,32 @@ def points(
     forest: bool = False,
     counts: str | None = None,
     text: str = "",
+    test: str | None = None,
 ) -> None:
     """Estimates `y` for the categories `x`; in a forest they run down the page, and are printed too.
 
-    `counts` is a column to print under each category, and `text` a line to fill in under the title.
+    `counts` is a column to print with each category, and `text` a line to fill in under the title.
+    `test` is a column of p values of interaction, each printed on the first row that has it.
     """
     levels, known = list(look.order[x]), table.dropna(subset=[x, y])
-    step = 0.86 / max(len(look.hues), 1) if forest else min(0.7 / max(len(look.hues), 1), 0.22)
+    hues = [level for level in look.hues if not forest or level in set(table.get(hue, ()))]
+    step = 0.86 / max(len(hues), 1) if forest else min(0.7 / max(len(hues), 1), 0.22)
     printed, digits = [], _decimals(known, y)
     for level, rows in by_hue(known, hue, look):
-        shift = step * (look.hues.index(level) - (len(look.hues) - 1) / 2) if hue else 0
+        shift = step * (hues.index(level) - (len(hues) - 1) / 2) if hue else 0
         place, colour = rows[x].map(levels.index).to_numpy(dtype=float) + shift, look.colour(level)
         if interval := interval_of(rows, y):
             (ax.hlines if forest else ax.vlines)(place, *interval, color=colour, linewidth=0.8)
         where = (rows[y], place) if forest else (place, rows[y])
         ax.plot(*where, look.marker(level), color=colour, markersize=2.6, label=look.label(level))
-        for at, *numbers in zip(place, rows[y], *(interval or ()), strict=True):
-            printed.append((at, _estimate(numbers, digits, reference), colour if hue else INK))
+        tests = rows[test].mask(rows[test].duplicated()) if test in rows else np.full(len(rows), np.nan)
+        for at, p, *numbers in zip(place, tests, rows[y], *(interval or ()), strict=True):
+            said = _estimate(numbers, digits, reference) + (
+                "" if np.isnan(p) else f"; interaction {p_value(p)}"
+            )
+            printed.append((at, said, colour if hue else INK))
     for position, level in enumerate(levels):
-        if forest and len(look.hues) > 1 and position % 2:  # or a level's estimates run into the next one's
+        if forest and len(hues) > 1 and position % 2:  # or a level's estimates run into the next one's
             ax.axhspan(position - 0.5, position + 0.5, color=STRIPE, linewidth=0, zorder=-1)
         rows = table[table[x] == level]
         if rows[y].isna().all() and "note" in rows and rows["note"].notna().any():
@@ -172,7 +179,11 @@ def _name_categories(
     if down_the_page:
         # Names that left no room for the axes would stop the whole page from being laid out.
         room = int(12 * ax.figure.bbox.width / ax.figure.dpi)
-        ax.set_yticks(places, [cut(name, min(room, 2 * LABEL_CHARACTERS)) for name in names])
+        tails = [f" (n = {count})" * count[0].isdigit() for count in counts] or [""] * len(names)
+        names = [
+            cut(name, min(room, 2 * LABEL_CHARACTERS)) + tail for name, tail in zip(names, tails, strict=True)
+        ]
+        ax.set_yticks(places, names)
         ax.set_ylim(first + len(names) - 0.5, first - 0.5)
         return
     room = int((inches(ax)[0] - 0.45) * 20 / max(len(names), 1))

@@ -39,6 +39,7 @@ def lines(
     heading: str = "",
     corner: str = "upper left",
     square: bool = False,
+    x_named_by: str | None = None,
 ) -> None:
     """The band is y +/- `spread`, or else y's interval, if any.
 
@@ -63,6 +64,8 @@ def lines(
             texts.append(said)
     if texts and heading:
         texts.insert(0, filled(heading, table.iloc[0]))
+    if x_named_by:
+        ax.set_xlabel(look.label(table[x_named_by].iloc[0], with_unit=True))
     if square:
         ax.set(xlim=(0, 1), ylim=(0, 1.005), box_aspect=1)
     if fill:

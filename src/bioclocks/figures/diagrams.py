@@ -47,7 +47,8 @@ def flow(ax: Axes, table: pd.DataFrame, look: Look, y: str = "remaining") -> Non
                 if row.get("note") == "step skipped"
                 else f"{count(row.get('excluded'))} excluded"
             )
-            aside = f"{textwrap.fill(look.label('step_' + row['step']), 28)}:\n{outcome}"
+            reason = row["reason"] if "reason" in row else "step_" + row["step"]
+            aside = f"{textwrap.fill(look.label(reason), 28)}:\n{outcome}"
             ax.text(0.4, height + 0.5 / len(table), aside, va="center", color=GREY, in_layout=False)
     ax.title.set_x(0.24)
     _chain(ax, [(0.24, height) for height in heights], texts)

@@ -27,7 +27,7 @@ KINDS: dict[str, Callable[..., None]] = {
 # Other facets are named only if there are several.
 _ALWAYS_NAMED = ("variable", "sex", "outcome", "cohort", "mediator")
 TITLE_INCHES, LEGEND_LINE_INCHES = 0.2, 0.105
-ESTIMATE_INCHES, RANK_INCHES = 0.105, 0.09
+ESTIMATE_INCHES, RANK_INCHES, STEP_INCHES = 0.105, 0.09, 0.4
 PanelSpec = Mapping[str, Any]
 
 
@@ -111,9 +111,13 @@ def panel_height(panel: PanelSpec, facets: Facets, width: float) -> float:
     """In inches. One line of legend comes out of the facets' share, and any more are added."""
     _, lines = _legend_shape(facets.look, width)
     height, options = panel["height"], panel["plot"]["options"]
+    tables = [table for _, table in facets.cells.values()]
     if options.get("forest") and not panel["plot"]["own_order"]:  # each printed estimate needs a line
-        estimates = len(facets.look.order.get(options["x"], ())) * max(len(facets.look.hues), 1)
+        hues = (table[options["hue"]].nunique() for table in tables if options.get("hue") in table)
+        estimates = len(facets.look.order.get(options["x"], ())) * max([1, *hues])
         height = max(height, 0.3 + ESTIMATE_INCHES * estimates)
+    if panel["plot"]["kind"] == "flow":
+        height = max(height, STEP_INCHES * max(map(len, tables)))
     heights = [0.33 + RANK_INCHES * count for count in _ranks(panel["plot"], facets)]
     body = sum(heights) or height * facets.shape[0]
     return TITLE_INCHES + 0.29 + body + LEGEND_LINE_INCHES * max(lines - 1, 0) + _footnote(facets, width)[1]
@@ -157,7 +161,7 @@ def draw_panel(area: SubFigure, panel: PanelSpec, facets: Facets) -> None:
         _draw_facet(grid[place], title, table, plot, look)
     printed = max(map(_printed_points, grid.values()))
     for (i, j), ax in grid.items():
-        ax.set_xlabel(plot["xlabel"] if (i + 1, j) not in grid else "")
+        ax.set_xlabel(ax.get_xlabel() or (plot["xlabel"] if (i + 1, j) not in grid else ""))
         ax.set_ylabel(plot["ylabel"] if j == 0 else "")
         if j and plot["options"].get("forest") and not plot["own_order"] and grid[i, j - 1].axison:
             ax.tick_params(labelleft=False)

@@ -8,7 +8,8 @@ import pandas as pd
 
 # Their values are names, even where they look like numbers.
 _TEXT_COLUMNS = (
-    "adjustment age_group clock cohort group level other outcome period predictor set subgroup term variable"
+    "adjustment age_group clock cohort exposure group level other outcome period predictor set subgroup "
+    "term variable"
 )
 _FORMULA = re.compile(r"(?![-+](\d*\.?\d+(e[-+]?\d+)?|inf)\Z)\s*[-+=@]")
 

@@ -173,5 +173,7 @@ class Layout:
                         yield from (self.folder.scores(people.cohort, clock) for clock in people.clocks)
                 if "model" in (*analysis.reads, *request.reads):
                     yield from self.models(request.clocks)
+                if "left_out" in analysis.reads:
+                    yield self.folder.account(request.cohort)
                 if "selection" in analysis.reads:
                     yield from map(self.folder.selection, request.clocks)

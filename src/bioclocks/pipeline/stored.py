@@ -9,6 +9,7 @@ from bioclocks.clocks.registry import load_model
 from bioclocks.clocks.selection import Selection, load_selection
 from bioclocks.cohort.store import column_names, read_columns
 from bioclocks.pipeline.folder import Folder
+from bioclocks.pipeline.job import read_json
 
 
 class StoredResults:
@@ -23,6 +24,9 @@ class StoredResults:
 
     def scores(self, cohort: str, clock: str) -> pd.DataFrame:
         return read_columns(self.folder.scores(cohort, clock))
+
+    def left_out(self, cohort: str) -> dict[str, int]:
+        return read_json(self.folder.account(cohort))["left_out"]
 
     def model(self, clock: str) -> Model:
         return load_model(self.folder.model(clock))

@@ -11,6 +11,7 @@ from bioclocks.cohort.cohort import Cohort, is_reserved
 from bioclocks.cohort.columns import Columns
 from bioclocks.cohort.split import Split
 from bioclocks.errors import BioclocksError, did_you_mean
+from bioclocks.evaluation.conditions import Condition
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.settings import Name, OneOrMore, Section
 
@@ -91,15 +92,44 @@ class OwnStudy(Section):
     adjustments: dict[Name, list[str]] | None = Field(default=None, min_length=1)
     strata: OneOrMore[str] = []
     exposures: OneOrMore[str] = []
-    subgroups: OneOrMore[str] = []
+    subgroups: OneOrMore[str] | None = None
+    include: OneOrMore[str] = []
+    competing: OneOrMore[str] = []
+    weighted: bool = True
+    clamp: bool = True
+    resamples: int = Field(default=200, ge=0, le=10_000)
     risk_groups: Literal["diff", "residual"] = "residual"
     time_scale: Literal["follow_up", "age"] = "follow_up"
     imputations: int | None = Field(default=None, ge=2, le=100)
 
+    @field_validator("include")
+    @classmethod
+    def _conditions_parse(cls, include: list[str]) -> list[str]:
+        return [Condition.parse(text).text for text in include]
+
+    @field_validator("resamples")
+    @classmethod
+    def _enough_for_an_interval(cls, resamples: int) -> int:
+        if 0 < resamples < 40:
+            raise ValueError("a 95% interval needs at least 40. Set 0 to go without one.")
+        return resamples
+
+    @model_validator(mode="after")
+    def _no_outcome_competes_with_itself(self) -> Self:
+        if both := set(self.competing) & set(self.outcomes or []):
+            raise ValueError(f"'{min(both)}' is under both `outcomes` and `competing`. Keep one.")
+        return self
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [Condition.parse(text) for text in self.include]
+
     @property
     def variables(self) -> list[str]:
         adjusted_for = (name for names in (self.adjustments or {}).values() for name in names)
-        return list(dict.fromkeys([*adjusted_for, *self.strata, *self.exposures, *self.subgroups]))
+        chosen_by = (name for condition in self.conditions for name in condition.names)
+        others = [*self.strata, *self.exposures, *(self.subgroups or []), *chosen_by]
+        return list(dict.fromkeys([*adjusted_for, *others]))
 
 
 class Study(Section):

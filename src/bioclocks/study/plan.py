@@ -81,7 +81,7 @@ class Plan:
         yield from (f"{title} needs {needs}." for title, needs in self.left_out.values())
         if (
             (own := self.study.study)
-            and own.variables
+            and (own.adjustments or own.strata or own.subgroups)
             and not (own.exposures or self.study.cohorts[own.cohort].outcomes)
         ):
             yield "The study's variables are in no model: that needs `study.exposures`, or an outcome."

@@ -88,7 +88,11 @@ class Context:
         kept, gaps = [], []
         for request in [people] if isinstance(people, Request) else people:
             held = self.study.cohorts[request.cohort].outcomes
-            possible = {name: held[name] for name in outcomes if name in held}
+            possible = {
+                name: replace(held[name], competing=tuple(request.competing))
+                for name in outcomes
+                if name in held
+            }
             absent = [_HOW_TO_MAP.get(name, name) for name in needs if not self.holds(request.cohort, name)]
             if outcomes and not possible:
                 absent += self._outcome_needs(request.cohort, outcomes[0])

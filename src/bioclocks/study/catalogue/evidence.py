@@ -11,6 +11,7 @@ from bioclocks.evaluation import (
     calibration,
     describe,
     discrimination,
+    dose,
     flow,
     hazards,
     marker_steps,
@@ -27,7 +28,6 @@ from bioclocks.study.catalogue.labels import labels
 from bioclocks.study.catalogue.spec import Item, Panel, facets, forest, plot
 
 SECTION = "evidence"
-FASTING = {"fasting_glucose", "triglycerides", "ldl"}
 GRID = facets(col=["cohort", "clock"], wrap=5)
 PERIODS = [2, 5, 10]
 
@@ -225,7 +225,7 @@ def _form(c: Context, held_out: list[Request]) -> Iterator[Item]:
     caption = f"For one year of Diff, adjusted for {base}, {whom}, if still at risk when a period starts."
     yield Item("table_5", "Hazard ratios by period of follow-up", caption, [by_period])
 
-    splines = c.ask(hazards.dose_response, _asked_for(c, held_out), outcomes=outcome)
+    splines = c.ask(dose.of_diff, _asked_for(c, held_out), outcomes=outcome)
     text = "non-linear: {nonlinearity_p:p}"
     drawing = plot("lines", "Diff (years)", "Hazard ratio", x="diff", y="hr", reference=1, log="y", text=text)
     panel = Panel("Hazard ratio by Diff", splines, drawing | GRID, height=1.6)
@@ -235,17 +235,15 @@ def _form(c: Context, held_out: list[Request]) -> Iterator[Item]:
     )
     yield Item("figure_3", "Dose and response", caption, [panel])
 
-    points = c.ask(hazards.dose_response, held_out, outcomes=outcome, points=5)
+    points = c.ask(dose.of_diff, held_out, outcomes=outcome, points=5)
     caption = "The curves of figure 3 at five points from the 1st to the 99th percentile, for every clock."
     yield Item("table_13", "Dose and response", caption, [points])
 
 
 def _robustness(c: Context, held_out: list[Request]) -> Iterator[Item]:
     def weighted(request: Request) -> Request:
-        design, clock = c.study.cohorts[request.cohort].survey, c.plan.clocks[request.clocks[0]]
-        fasting = design and design.fasting_weight and FASTING.intersection(clock.needs)
-        weight = "survey_fasting_weight" if fasting else "survey_weight"
-        return replace(request, weight=weight, arguments={"weight": weight})
+        needs = c.plan.clocks[request.clocks[0]].needs
+        return replace(request, weights=c.study.cohorts[request.cohort].weights_for(needs))
 
     outcome, design = [c.outcome], ["survey_weight"]
     base, whom = _base(c, held_out), _judges(held_out)

@@ -2,6 +2,7 @@
 
 from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.columns import DISEASES, HABITS, Covariate, Event
+from bioclocks.evaluation.forms import SCALES, scaled_term, trend_term
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.study.plan import Plan
 
@@ -15,6 +16,7 @@ FIXED = {
     "intercept": "Intercept",
     "diff": "Diff",
     "residual": "Residual",
+    "change": "Change in Diff",
     "bioage": "Biological age",
     "age_and_danhi": "Age and DAnHI",
     "age_and_sex": "Age and sex",
@@ -70,5 +72,12 @@ def labels(plan: Plan, section: str = "") -> dict[str, str]:
         parts: dict[str, Cohort | Event | Covariate] = {name: cohort, **cohort.events, **cohort.covariates}
         names |= {key: part.label or key.replace("_", " ").capitalize() for key, part in parts.items()}
         names |= {f"deficit_{item}": item.replace("_", " ").capitalize() for item in cohort.columns.frailty}
+    if study.study:
+        covariates = study.cohorts[study.study.cohort].covariates
+        for name in study.study.exposures:
+            label = (FIXED | names).get(name, name)
+            names[trend_term(name)] = f"{label}: trend"
+            if name in covariates and (transform := covariates[name].transform):
+                names[scaled_term(name, transform)] = f"{label}, for {SCALES[transform].one_unit}"
     names |= {name: clock.title for name, clock in plan.clocks.items()}
     return FIXED | names | ({"diff": "DAnHI"} if section == "danhi" else {})

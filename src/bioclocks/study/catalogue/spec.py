@@ -68,6 +68,7 @@ class Item:
     shown     values that a row must have to be printed in the report; the CSV has them all
     hidden    patterns of columns that only the CSV has
     same_as   for a figure, the table with the same numbers, which then need not be computed twice
+    across    the column whose values the report prints side by side
     cited     a paper cites its panels by letter, so one that is skipped leaves its letter unused
     """
 
@@ -79,6 +80,7 @@ class Item:
     hidden: Sequence[str] = ("c_se",)
     same_as: str | None = None
     cited: bool = False
+    across: str | None = None
 
     @property
     def is_figure(self) -> bool:

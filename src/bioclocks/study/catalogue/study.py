@@ -1,206 +1,114 @@
-"""The items of a researcher's own study."""
+"""The items of a researcher's own study that are about its clocks."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
-from bioclocks.evaluation import associations, curves, describe, waves
-from bioclocks.evaluation.associations import DIFF, Models
+from bioclocks.evaluation import associations, curves, describe, subgroups, waves
 from bioclocks.evaluation.groups import Group
+from bioclocks.evaluation.own_models import DIFF
 from bioclocks.evaluation.regression import with_residual
-from bioclocks.evaluation.request import Request
 from bioclocks.study.catalogue.context import Context
-from bioclocks.study.catalogue.labels import labels
-from bioclocks.study.catalogue.spec import Item, Panel, facets, forest, plot, ratio_forest
-from bioclocks.study.catalogue.wording import MERGED_STEPS, THIN_BINS, among
-from bioclocks.study.config import require
+from bioclocks.study.catalogue.question import ONLY_IN_CSV, TESTED, Question, figure_and_table
+from bioclocks.study.catalogue.spec import Item, Panel, facets, plot, ratio_forest
+from bioclocks.study.catalogue.wording import MERGED_STEPS, THIN_BINS
 
 SECTION = "study"
-_TESTED = (
-    "under each adjustment set. A row's interaction p is a Wald test that its term's estimate is the same in "
-    "all subgroups of that variable."
-)
 
 
 def items(c: Context) -> Iterator[Item]:
-    question = _Question(c)
-    yield from question.description()
-    yield from question.hazards()
-    yield from question.exposures()
-    yield from question.visits()
+    q = Question(c)
+    yield from _description(c, q)
+    yield from _hazards(c, q)
+    yield _risk_groups(c, q)
+    yield from _visits(c, q)
 
 
-class _Question:
-    def __init__(self, c: Context) -> None:
-        assert c.study.study
-        self.c, self.section = c, c.study.study
-        section, cohort = self.section, c.study.cohorts[self.section.cohort]
-        of_cohort = f"of cohort '{section.cohort}'"
-        require("study.outcomes", section.outcomes or [], cohort.outcomes, f"an outcome {of_cohort}")
-        require("study", section.variables, cohort.variables, f"a covariate or mapped column {of_cohort}")
-        self.clocks = c.plan.studied(section)
-        self.outcomes = section.outcomes or [
-            next((o for o in (c.outcome, *cohort.outcomes) if o in cohort.outcomes), "death")
-        ]
-        usual = {"crude": [], "minimal": [name for name in ("age", "sex", "period") if name in cohort.holds]}
-        optional = "period" if "period" in cohort.holds and not section.adjustments else None
-        orders = {name: list(s.levels.values()) for name, s in cohort.covariates.items() if s.levels}
-        references = {name: s.reference for name, s in cohort.covariates.items() if s.reference is not None}
-        self.models = Models(
-            section.adjustments or usual, references, section.strata, section.time_scale, orders, optional
-        )
-        self.variables = {
-            name: cohort.variables[name] for name in (*section.variables, *self.models.adjusted_for)
-        }
-        self.imputing: dict[str, Any] = {"imputations": section.imputations, "seed": c.study.seed}
-        self.imputing["columns"] = ["period"]  # it stays within those in which a question was asked
-        self.within: dict[str, Any] = {
-            "groups": section.subgroups,
-            "models": self.models,
-            "min_events": c.min_events,
-        }
-
-        self.labels = labels(c.plan)
-        self.adjusted = " ".join(
-            f"The set '{label}' adjusts for {self.named(names) or 'nothing'}."
-            for label, names in self.models.adjustments.items()
-        )
-        if optional:
-            self.adjusted += " The table notes any estimate that the data could not adjust for period."
-        self.imputed = (
-            f" Where a variable has gaps, the estimates of complete cases stand beside those pooled over "
-            f"{section.imputations} imputations."
-            if section.imputations
-            else ""
-        )
-        self.cox = f"Cox models on {'age' if section.time_scale == 'age' else 'follow-up'} as the time scale"
-        if section.strata:
-            self.cox += f", stratified by {self.named(section.strata)}"
-
-    def named(self, names: Sequence[str]) -> str:
-        return ", ".join(self.labels.get(name, name) for name in names)
-
-    def references(self) -> str:
-        """Those that the study file fixes. Any other category's follows from its data."""
-        known = {"sex": "female", **self.models.references}
-        return "".join(
-            f" The reference level of {self.named([name])} is set to '{known[name]}'."
-            for name in self.section.exposures
-            if name in known
-        )
-
-    def people(self, **options: Any) -> list[Request]:
-        return self.c.each([self.section.cohort], self.clocks, **options)
-
-    def modelled(self, **options: Any) -> list[Request]:
-        return [replace(request, variables=self.variables) for request in self.people(**options)]
-
-    def among(self, requests: Sequence[Request]) -> str:
-        return f"among {among(self.c.plan, requests)}"
-
-    def description(self) -> Iterator[Item]:
-        summary = self.c.ask(describe.summary, self.people(), variables=["age", "bioage", "diff"])
-        yield Item("table_7", "The biological ages", "In years, among all eligible people.", [summary])
-        bins = self.c.ask(describe.joint_bins, self.people(), x="age", y="bioage")
-        drawing = plot("bins", "Age (years)", "Biological age (years)", col=["clock"], wrap=3, y="count")
-        panel = Panel("Biological age against age", bins, drawing, min(len(self.clocks) / 3, 1), 1.9)
-        caption = (
-            "Among all eligible people, without the outer thousandth at each end. The line is a Diff of 0. "
-            + THIN_BINS
-        )
-        yield Item("figure_4", panel.title, caption, [panel])
-
-    def hazards(self) -> Iterator[Item]:
-        """A clock that was trained on the outcome is judged on other people."""
-        c, people = self.c, self.modelled(held_out=True)
-        fitted: dict[str, Any] = {"outcomes": self.outcomes, "terms": [DIFF]}
-        hazards = c.ask(
-            associations.effects, people, users_model=True, models=self.models, **fitted, **self.imputing
-        )
-        drawing = ratio_forest("Hazard ratio for one year of Diff", x="clock", y="hr", hue="adjustment")
-        drawing |= facets(row=["outcome"], col=["missing_data"], share="x")
-        height = 0.6 + 0.09 * len(self.clocks) * (len(self.models.adjustments) + 1)
-        caption = (
-            f"The hazard ratio for one year of Diff, with its 95% interval. {self.cox}, "
-            f"{self.among(people)}. A clock's sets use the same people. {self.adjusted}{self.imputed}"
-        )
-        panel = Panel("Hazard ratios", hazards, drawing, height=height)
-        yield from _figure_and_table(1, "Hazard ratios under each adjustment", caption, panel)
-        if self.section.subgroups:
-            caption = f"For one year of Diff. {self.cox}, {self.among(people)}, {_TESTED} {self.adjusted}"
-            analysis = c.ask(associations.subgroups, people, **fitted, **self.within)
-            yield Item("table_3", "Hazard ratios in subgroups", caption, [analysis])
-
-        thirds = Group(self.section.risk_groups, quantiles=[1 / 3, 2 / 3], labels=["Low", "Medium", "High"])
-        judged, first = self.people(held_out=True), self.outcomes[:1]
-        survival = c.ask(
-            curves.survival_curves,
-            judged,
-            outcomes=first,
-            prepare=with_residual,
-            group=thirds,
-            min_events=c.min_events,
-        )
-        cut = "Diff's residual on age and sex" if self.section.risk_groups == "residual" else "Diff"
-        free = "Survival (%)" if self.outcomes[0] == "death" else "Free of the event (%)"
-        drawing = plot("survival", "Years", free, col=["clock"], wrap=3, y="survival")
-        panel = Panel("Survival by third", survival, drawing, height=2.1)
-        about = "mean age, share of men and hazard ratio adjusted for both"
-        if not c.holds(self.section.cohort, "sex"):
-            cut, about = cut.removesuffix(" and sex"), "mean age and hazard ratio adjusted for it"
-        caption = (
-            f"Kaplan-Meier curves of the outcome '{self.named(first)}' by thirds of {cut}, "
-            f"{self.among(judged)}. Each panel is a clock, with each third's {about}, and the numbers at "
-            f"risk. The lowest third is the reference. {MERGED_STEPS}"
-        )
-        yield Item("figure_3", "Survival by risk group", caption, [panel])
-
-    def exposures(self) -> Iterator[Item]:
-        """They were no part of any clock's training, so everyone counts."""
-        c, people, terms = self.c, self.modelled(), self.section.exposures
-        if not terms:
-            return
-        effects = c.ask(
-            associations.effects, people, users_model=True, terms=terms, models=self.models, **self.imputing
-        )
-        caption = (
-            "The difference in Diff, in years, with its 95% interval: for one unit of a number, or against "
-            f"the reference level, which stands at 0.{self.references()} By least squares with robust "
-            f"errors among all eligible people, without survey weights. {self.adjusted}{self.imputed}"
-        )
-        drawing = forest("Difference in Diff (years)", x="term", y="years", hue="adjustment", reference=0)
-        drawing |= facets(row=["clock"], col=["missing_data"])
-        height = 0.5 + 0.16 * (len(terms) + 1) * (len(self.models.adjustments) + 1)
-        panel = Panel("Exposures", effects, drawing, height=height)
-        more = " FDR p is Benjamini and Hochberg's, over one clock's exposures."
-        yield from _figure_and_table(2, "Diff by exposure", caption, panel, more)
-        if self.section.subgroups:
-            caption = (
-                f"Differences in years among all eligible people, {_TESTED}{self.references()} "
-                f"{self.adjusted}"
-            )
-            analysis = c.ask(associations.subgroups, people, terms=terms, **self.within)
-            yield Item("table_4", "Diff by exposure in subgroups", caption, [analysis], hidden=["joint_*"])
-
-    def visits(self) -> Iterator[Item]:
-        c, everyone = self.c, self.people(rows="visits")
-        change = c.ask(waves.change_and_repeatability, everyone, needs=["visit"], prepare=with_residual)
-        caption = (
-            "Within-person change for each year between visits, and the intraclass correlation (ICC) of Diff "
-            "and of its residual on age and sex, among everyone scored twice or more."
-        )
-        yield Item("table_5", "Change over time and repeatability", caption, [change])
-
-        held_out = self.modelled(rows="visits", held_out=True)
-        fitted: dict[str, Any] = {"outcomes": self.outcomes, "models": self.models}
-        latest = c.ask(associations.time_updated, held_out, needs=["visit"], users_model=True, **fitted)
-        caption = (
-            f"{self.cox}, with Diff and covariates updated at each visit, {self.among(held_out)}. n counts "
-            "the intervals between visits."
-        )
-        yield Item("table_6", "Hazard ratios of the latest Diff", caption, [latest])
+def _description(c: Context, q: Question) -> Iterator[Item]:
+    people = q.people()
+    summary = c.ask(describe.summary, people, variables=["age", "bioage", "diff"])
+    caption = f"In years, {q.among(people)}."
+    caption += " The weighted mean is design-based, and the rest describe those examined." * q.by_design
+    yield Item("table_7", "The biological ages", caption, [summary])
+    bins = c.ask(describe.joint_bins, people, x="age", y="bioage")
+    drawing = plot("bins", "Age (years)", "Biological age (years)", col=["clock"], wrap=3, y="count")
+    panel = Panel("Biological age against age", bins, drawing, min(len(q.clocks) / 3, 1), 1.9)
+    caption = (
+        f"Counts {q.among(people)}, without the outer thousandth at each end. The line is a Diff of 0. "
+        f"{THIN_BINS}"
+    )
+    yield Item("figure_4", panel.title, caption, [panel])
 
 
-def _figure_and_table(number: int, title: str, caption: str, panel: Panel, more: str = "") -> Iterator[Item]:
-    yield Item(f"figure_{number}", title, caption, [panel], same_as=f"table_{number}")
-    yield Item(f"table_{number}", title, caption + more, [panel.analysis])
+def _hazards(c: Context, q: Question) -> Iterator[Item]:
+    """A clock that was trained on the outcome is judged on other people."""
+    people = q.modelled(held_out=True)
+    fitted: dict[str, Any] = {"outcomes": q.outcomes, "term": DIFF, "models": q.models}
+    hazards = c.ask(associations.effects, people, users_model=True, **fitted, **q.imputing)
+    drawing = ratio_forest("Hazard ratio for one year of Diff", x="clock", y="hr", hue="adjustment")
+    drawing |= facets(row=["outcome"], col=["missing_data"], share="x")
+    height = 0.6 + 0.09 * len(q.clocks) * (len(q.models.adjustments) + 1)
+    caption = (
+        f"The hazard ratio for one year of Diff, with its 95% interval. {q.cox}, "
+        f"{q.among(people)}. A clock's sets use the same people. {q.adjusted}{q.imputed}{q.design}"
+    )
+    panel = Panel("Hazard ratios", hazards, drawing, height=height)
+    yield from figure_and_table((1, 1), "Hazard ratios under each adjustment", caption, panel)
+    if groups := q.section.subgroups:
+        people = q.modelled(groups, held_out=True)
+        caption = f"For one year of Diff. {q.cox}, {q.among(people)}. {TESTED} {q.adjusted}{q.design}"
+        analysis = c.ask(subgroups.subgroups, people, groups=groups, min_events=c.min_events, **fitted)
+        yield Item("table_3", "Hazard ratios in subgroups", caption, [analysis], hidden=ONLY_IN_CSV)
+
+
+def _risk_groups(c: Context, q: Question) -> Item:
+    section, people, first = q.section, q.people(held_out=True), q.outcomes[:1]
+    thirds = Group(section.risk_groups, quantiles=[1 / 3, 2 / 3], labels=["Low", "Medium", "High"])
+    scale, method, axis = "survival", "Kaplan-Meier curves", "Survival (%)"
+    if section.competing:
+        scale, axis = "incidence", "Cumulative incidence (%)"
+        method = f"Aalen-Johansen curves, with '{q.named(section.competing)}' competing,"
+    elif first != ["death"]:
+        axis = "Free of the event (%)"
+    options: dict[str, Any] = {"group": thirds, "scale": scale, "min_events": c.min_events}
+    survival = c.ask(curves.survival_curves, people, outcomes=first, prepare=with_residual, **options)
+    drawing = plot("survival", "Years", axis, col=["clock"], wrap=3, y=scale)
+    panel = Panel(f"{scale.capitalize()} by third", survival, drawing, height=2.1)
+    cut = "Diff's residual on age and sex" if section.risk_groups == "residual" else "Diff"
+    about = "mean age, share of men and hazard ratio adjusted for both"
+    if "sex" not in q.age_and_sex:
+        cut, about = cut.removesuffix(" and sex"), "mean age and hazard ratio adjusted for it"
+    caption = (
+        f"{method} of the outcome '{q.named(first)}' by thirds of {cut}, {q.among(people)}. Each panel is a "
+        f"clock, with each third's {about}, and the numbers at risk. The lowest third is the reference. "
+        f"{'All but the numbers at risk are weighted, and the CSV has the unweighted ratios. ' * q.by_design}"
+        f"{MERGED_STEPS}"
+    )
+    return Item("figure_3", f"{scale.capitalize()} by risk group", caption, [panel])
+
+
+def _visits(c: Context, q: Question) -> Iterator[Item]:
+    change = c.ask(
+        waves.change_and_repeatability, q.people(rows="visits"), needs=["visit"], prepare=with_residual
+    )
+    caption = (
+        "Within-person change for each year between visits, and the intraclass correlation (ICC) of Diff "
+        "and of its residual on age and sex, among everyone included who was scored twice or more."
+    )
+    caption += " The changes are design-based, and the ICC is unweighted." * q.by_design
+    yield Item("table_5", "Change over time and repeatability", caption, [change])
+
+    people = q.modelled(rows="visits", held_out=True)
+    fitted: dict[str, Any] = {"outcomes": q.outcomes, "models": q.models, "needs": ["visit"]}
+    caption = (
+        f"{q.cox}, with Diff and covariates updated at each visit, {q.among(people)}. n counts "
+        f"the intervals between visits.{q.design}"
+    )
+    latest = c.ask(associations.time_updated, people, users_model=True, **fitted)
+    yield Item("table_6", "Hazard ratios of the latest Diff", caption, [latest], hidden=ONLY_IN_CSV)
+    caption = (
+        "For a rise of one year in Diff from the first wave to the second, given Diff at the first. "
+        "Follow-up starts at the second wave, and age is taken there; other covariates are those of the "
+        f"first. {q.cox}, {q.among(people)}. {q.adjusted}{q.design}"
+    )
+    rise = c.ask(associations.of_change, people, **fitted)
+    yield Item("table_14", "Hazard ratios of the change in Diff", caption, [rise], hidden=ONLY_IN_CSV)

@@ -1,6 +1,6 @@
 """Who is in an analysis, in words that follow from its requests."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bioclocks.evaluation.request import Request
 from bioclocks.study.catalogue.labels import labels
@@ -38,6 +38,19 @@ def in_sample(plan: Plan, requests: Sequence[Request]) -> str:
     ]
     names = listed(list(dict.fromkeys(seen)))
     return f"In-sample, since the clock was made from the people that judge it: {names}." if seen else ""
+
+
+def own_inputs(plan: Plan, clocks: Sequence[str]) -> Iterator[str]:
+    """A sentence on each exposure that a clock is computed from."""
+    assert plan.study.study
+    section, names = plan.study.study, labels(plan)
+    for exposure in section.exposures:
+        behind = plan.study.cohorts[section.cohort].markers_behind(exposure)
+        if titles := [plan.clocks[name].title for name in clocks if behind & set(plan.clocks[name].markers)]:
+            yield (
+                f"{names.get(exposure, exposure)} is among the inputs of {listed(titles)}, so its "
+                "association with that Diff is in part built in."
+            )
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:

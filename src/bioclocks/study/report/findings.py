@@ -8,18 +8,17 @@ import pandas as pd
 from bioclocks.clocks.clock import Clock
 from bioclocks.clocks.model import Model
 from bioclocks.clocks.training import UNWEIGHTED
-from bioclocks.cohort.columns import DISEASES, HABITS
-from bioclocks.study.catalogue.wording import listed
-from bioclocks.study.report.formatting import Printed, estimate, fixed, printed, term
+from bioclocks.study.catalogue.question import ONLY_IN_CSV
+from bioclocks.study.report.formatting import Printed, estimate, fixed, printed
 from bioclocks.study.report.wording import Labels, Tables, had, named
 
 MAYBE_SEEN = (
     "It is judged on everyone. If it was trained on some of these people, its results are optimistic."
 )
-MOST_TERMS = 4
 _ANSWERS = {
     "table_7": "Diff, in years",
     "table_2": "Years of Diff by exposure",
+    "table_13": "The share of an exposure's hazard that Diff mediates",
     "table_1": "The hazard ratio for one year of Diff",
 }
 _MEANINGS = {
@@ -67,7 +66,7 @@ def verdict(
         if len(group) > 1:
             gain += f", the most of {len(group)} clocks" if found else f", the most of the {len(group)}"
         if found:
-            found.append(f"In a separate comparison on {among}, {title} {gain}.{_doubt(best)}")
+            found.append(f"In a separate comparison on {among}, {title} {gain}.{doubt(best)}")
             continue
         if len(group) > 1:
             some = "each" if clear == len(group) else clear or "none"
@@ -80,12 +79,12 @@ def verdict(
             f"{lead} on {alone} in predicting {named([outcome], labels)}. Among {among}, Harrell's C "
             "(0.5 is chance, and 1 a perfect ranking of risk) is "
             f"{fixed(with_clock - best['added'], 3)} for {alone} alone. {title} {gain}, for a C of "
-            f"{fixed(with_clock, 3)}.{_doubt(best)}{''.join(_elsewhere(best, league, labels))}"
+            f"{fixed(with_clock, 3)}.{doubt(best)}{''.join(_elsewhere(best, league, labels))}"
         )
     return found
 
 
-def _doubt(row: Mapping[str, Any]) -> str:
+def doubt(row: Mapping[str, Any]) -> str:
     return f" {_MEANINGS[row['basis']]}" if row["basis"] in ("apparent", "in-sample") else ""
 
 
@@ -95,43 +94,8 @@ def _elsewhere(best: Mapping[str, Any], league: pd.DataFrame, labels: Labels) ->
         yield f" In {labels[row['cohort']]} it adds {estimate(row, 'added')}."
 
 
-def own_answer(tables: Tables, adjustments: Mapping[str, Sequence[str]], labels: Labels) -> list[str]:
-    """The own study's estimates for its first clock, under its last adjustment set."""
-    found: list[str] = []
-    for name, column in (("table_2", "years"), ("table_1", "hr")):
-        if name not in tables or column not in tables[name]:
-            continue
-        table, last = tables[name].dropna(subset=[column, f"{column}_low"]), list(adjustments)[-1]
-        table = table[(table["adjustment"] == last) & (table["missing_data"] == "complete cases")]
-        if table.empty:
-            continue
-        clock = table["clock"].iloc[0]
-        rows = table[table["clock"] == clock].to_dict("records")
-        how = f"Adjusted for {named(adjustments[last], labels)}" if adjustments[last] else "Unadjusted"
-        if column == "years":
-            parts = [_difference(row, labels) for row in rows[:MOST_TERMS]]
-            text = f"{how}, the Diff of {labels[clock]} differs by {'; and by '.join(parts)}."
-        else:
-            parts = [
-                f"{estimate(row, 'hr')} for {named([row['outcome']], labels)}" for row in rows[:MOST_TERMS]
-            ]
-            how = "With the same adjustment" if found and adjustments[last] else how
-            text = f"{how}, one year of {labels[clock]}'s Diff has a hazard ratio of {listed(parts)}."
-            text += _doubt(rows[0])
-        found.append(text + (" The table below has the rest." if len(rows) > MOST_TERMS else ""))
-    return found
-
-
-def _difference(row: Mapping[str, Any], labels: Labels) -> str:
-    what = f"“{term(row['term'], labels)}”"
-    years = estimate(row, "years").replace(" (", " years (")
-    if row["term"] in (*DISEASES, *HABITS):
-        return f"{years} for {what}, yes against no"
-    return f"{years} for {what if ': ' in row['term'] else f'one unit of {what}'}"
-
-
 def answers(
-    ranked: pd.DataFrame, tables: Mapping[str, Tables], labels: Labels
+    ranked: pd.DataFrame, tables: Mapping[str, Tables], fullest: str, labels: Labels
 ) -> list[tuple[str, str, Printed]]:
     """The main tables in short: a title, a link and the rows. Each estimate has its own counts."""
     found = []
@@ -148,10 +112,11 @@ def answers(
             found.append((title, "evidence_table_2", printed(ratios, labels)))
     own = tables.get("study", {})
     for name in (name for name in _ANSWERS if name in own):
-        table, shown = own[name], {"missing_data": "complete cases", "variable": "diff"}
-        if "adjustment" in table:
-            shown["adjustment"] = table["adjustment"].dropna().iloc[-1]
-        hidden = ["missing", "p5", "p95", "fdr_p"]
+        table, shown = (
+            own[name],
+            {"missing_data": "complete cases", "variable": "diff", "adjustment": fullest},
+        )
+        hidden = ["missing", "p5", "p95", "fdr_p", "hr_of_diff", *ONLY_IN_CSV]
         found.append((_ANSWERS[name], f"study_{name}", printed(table, labels, shown, hidden)))
     return found
 

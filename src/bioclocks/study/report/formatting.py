@@ -17,7 +17,7 @@ MAX_ROWS = 400
 MAX_WIDTH = 11
 ROWS_PER_GROUP = 3
 _NUMERIC_KEYS = {"model_age", "horizon"}
-_SAID_ONCE = {"n", "events", "basis", "sd", "risk_from", "nonlinearity_p"}
+_SAID_ONCE = {"n", "events", "basis", "sd", "risk_from", "nonlinearity_p", "overall_p"}
 _WORDS = {
     "hr": "HR",
     "auc": "AUC",
@@ -32,6 +32,7 @@ _WORDS = {
 _HEADINGS = {
     **{"n": "n", "p": "p", "r": "r", "df": "df", "p5": "5%", "q1": "25%", "q3": "75%", "p95": "95%"},
     **{"added": "C added", "c_with_age_and_sex": "C with the clock added"},
+    **{"level_n": "n at the level", "level_events": "Events at the level", "dose": "Exposure's value"},
 }
 
 
@@ -51,6 +52,7 @@ class Printed:
     constants: list[tuple[str, str]]
     blocks: list[Block]
     omitted: int
+    continued: bool = True
 
 
 def heading(column: str, labels: Labels) -> str:
@@ -68,6 +70,10 @@ def fixed(value: float, digits: int) -> str:
 def number(value: float, digits: int = 3) -> str:
     """One that stands alone."""
     return fixed(value, 0 if pd.isna(value) or value % 1 == 0 else 1 if abs(value) >= 10 else digits)
+
+
+def p_cell(value: float) -> str:
+    return "<0.001" if value < 0.001 else fixed(value, 3)
 
 
 def decimals(table: pd.DataFrame, column: str) -> int:
@@ -130,6 +136,7 @@ def _is_number(values: pd.Series) -> bool:
 def _cells(table: pd.DataFrame, columns: Sequence[str], labels: Labels) -> pd.DataFrame:
     look, rows = Look(labels), table.to_dict("records")
     digits = {column: decimals(table, column) for column in columns if _is_number(table[column])}
+    digits |= {f"unweighted_{name}": own for name, own in digits.items() if f"unweighted_{name}" in digits}
 
     def cell(row: Mapping[str, Any], column: str) -> str:
         value = row[column]
@@ -138,7 +145,7 @@ def _cells(table: pd.DataFrame, columns: Sequence[str], labels: Labels) -> pd.Da
         if isinstance(value, bool):
             return "Yes" if value else "No"
         if column == "p" or column.endswith("_p"):
-            return "<0.001" if value < 0.001 else f"{value:.3f}"
+            return p_cell(value)
         if column in digits:
             return interval(row, column, digits[column])
         if column == "variable" and value == "male":
@@ -149,7 +156,9 @@ def _cells(table: pd.DataFrame, columns: Sequence[str], labels: Labels) -> pd.Da
 
     records = [{column: cell(row, column) for column in columns} for row in rows]
     for record in records:  # a reason stands in place of its estimate, where it will be seen
-        if record.get("note") and (gaps := [c for c in columns if f"{c}_low" in table and not record[c]]):
+        estimates = [c for c in columns if f"{c}_low" in table]
+        gaps = estimates if record.get("note") == "reference" else [c for c in estimates if not record[c]]
+        if record.get("note") and gaps:
             record[gaps[0]], record["note"] = record["note"], ""
     cells = pd.DataFrame(records, columns=list(columns))
     return cells.loc[:, (cells != "").any()]

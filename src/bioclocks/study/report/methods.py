@@ -10,6 +10,7 @@ from bioclocks.cohort.columns import DISEASES
 from bioclocks.evaluation.sample import CLAMP_SD
 from bioclocks.study.catalogue.wording import listed
 from bioclocks.study.config import Danhi, Gold
+from bioclocks.study.report import own_study
 from bioclocks.study.report.nhanes import nhanes_methods, years_of
 from bioclocks.study.report.people import described
 from bioclocks.study.report.run import Run
@@ -23,7 +24,7 @@ def methods(run: Run, version: str) -> list[str]:
         [*_cohorts(run, labels), f"We used bioclocks {version}."],
         [*_split(run, labels), *_trained(run, labels), *_given(run)],
         [*_statistics(run, labels), *unweighted(run, labels)],
-        [*_own_study(run, labels)],
+        [*own_study.methods(run, labels)],
     ]
     return [" ".join(sentences) for sentences in paragraphs if sentences]
 
@@ -37,16 +38,24 @@ def who(run: Run, name: str, labels: Labels) -> str:
 
 
 def unweighted(run: Run, labels: Labels) -> Iterator[str]:
-    if surveys := [labels[name] for name in run.part.scored if run.study.cohorts[name].survey]:
+    """Which estimates describe a survey's population, and which only those examined."""
+    own = run.study.study if run.gives("weight", "study") else None
+    if own:
+        yield (
+            f"The study's estimates are weighted, and describe the population that {labels[own.cohort]} "
+            "sampled."
+        )
+    others = {name: items for name, items in run.catalogue.items() if items and not (own and name == "study")}
+    if others and (surveys := [labels[name] for name in run.part.scored if run.study.cohorts[name].survey]):
         weighted = [
             f"{section} {name.replace('_', ' ')}"
-            for section, items in run.catalogue.items()
+            for section, items in others.items()
             for name, item in items.items()
-            if any(request.weight for analysis in item.analyses for request in analysis.requests)
+            if any(request.weights for analysis in item.analyses for request in analysis.requests)
         ]
         exception = f", except in {listed(weighted)}" if weighted else ""
         yield (
-            f"Estimates in {listed(surveys)} are unweighted{exception}: "
+            f"{'Other estimates' if own else 'Estimates'} in {listed(surveys)} are unweighted{exception}: "
             "they describe the people examined, not the population that the survey sampled."
         )
 
@@ -179,8 +188,9 @@ def _given(run: Run) -> Iterator[str]:
     ]
     if scored := [f"{clock.title} ({clock.source})" if clock.source else clock.title for clock in cited]:
         yield f"We scored {listed(scored)} with fixed weights."
-    if run.gives("hr") and any(clock.origin == "published" for clock in clocks):
-        yield f"As the predictor of a hazard, a published formula's Diff was clamped at {CLAMP_SD} SD."
+    if run.gives("hr") and run.clamps:
+        but = ", except in the study section" if run.study.study and not run.study.study.clamp else ""
+        yield f"As the predictor of a hazard, a published formula's Diff was clamped at {CLAMP_SD} SD{but}."
     if supplied := [clock.title for clock in clocks if clock.origin == "column"]:
         yield f"{listed(supplied)} came with the data."
 
@@ -214,46 +224,9 @@ def _statistics(run: Run, labels: Labels) -> Iterator[str]:
 def _keeps_to_min_events(run: Run) -> bool:
     for table in run.every_table:
         estimated = table.filter(items=["hr", "c", "auc"]).notna().any(axis=1)
-        if (table[estimated].filter(items=["events", "cases"]) < run.study.evaluation.min_events).any(
-            axis=None
-        ):
+        if (
+            table[estimated].filter(items=["events", "level_events", "cases"])
+            < run.study.evaluation.min_events
+        ).any(axis=None):
             return False
     return True
-
-
-def _own_study(run: Run, labels: Labels) -> Iterator[str]:
-    own, models = run.study.study, run.own_models
-    if not (own and models and (run.gives("years", "study") or run.gives("hr", "study"))):
-        return
-    if own.exposures:
-        exposures = [
-            named([name], labels)
-            + (f" (against {models.references[name]})" if name in models.references else "")
-            for name in own.exposures
-        ]
-        yield (
-            f"Diff, as scored, was regressed on {'each of ' * (len(exposures) > 1)}{listed(exposures)} by "
-            "unweighted least squares with robust errors."
-        )
-    if run.gives("hr", "study"):
-        scale = "age" if models.time_scale == "age" else "follow-up"
-        strata = f", and were stratified by {named(models.strata, labels)}" if models.strata else ""
-        yield f"The study's Cox models of Diff had {scale} as their time scale{strata}."
-    sets = (
-        f"“{key}” for {named(names, labels) if names else 'nothing'}"
-        for key, names in models.adjustments.items()
-    )
-    yield f"The models were adjusted as follows: {'; '.join(sets)}."
-    if run.gives("interaction_p", "study"):
-        yield f"Estimates were compared between subgroups of {named(own.subgroups, labels)} by Wald tests."
-    if any(
-        "multiple imputation" in set(table.get("missing_data", [])) for table in run.tables["study"].values()
-    ):
-        yield (
-            f"Beside the analysis of complete cases, missing values were imputed {own.imputations} times by "
-            "chained equations, and estimates pooled by Rubin's rules."
-        )
-        if "period" in run.study.cohorts[own.cohort].holds:
-            yield "That analysis leaves out any period or centre in which nobody has one of the variables."
-    else:
-        yield "They used complete cases."

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from bioclocks.study.catalogue.wording import own_inputs
+from bioclocks.study.report import own_study
 from bioclocks.study.report.cautions import STEPS_TABLE, marker_steps, period_omitted
-from bioclocks.study.report.findings import answers, glossary, own_answer, ranking, verdict
+from bioclocks.study.report.findings import answers, glossary, ranking, verdict
 from bioclocks.study.report.methods import unweighted, who
 from bioclocks.study.report.run import Run
 from bioclocks.study.report.wording import Labels
@@ -23,7 +25,9 @@ def opening(run: Run, names: Labels) -> dict[str, Any]:
     ranked = ranking(run.clocks, league)
     has_sex = {name: "sex" in cohort.holds for name, cohort in run.study.cohorts.items()}
     found = verdict(ranked, league, has_sex, names) if len(ranked) else []
-    own = own_answer(run.tables["study"], run.own_models.adjustments, names) if run.own_models else []
+    own = own_study.findings(run, names)
+    section = run.study.study if "study" in run.catalogue else None
+    built_in = own_inputs(run.plan, run.plan.studied(section)) if section else ()
     if not found and not own:
         found = [f"The clocks are not ranked here, since {_why_unranked(run)}."]
     figures = (
@@ -35,12 +39,12 @@ def opening(run: Run, names: Labels) -> dict[str, Any]:
     return {
         "who": " ".join(who(run, name, names) for name in run.people),
         "found": found[:1],
-        "own": " ".join(own),
+        "own": own,
         "further": " ".join(found[1:]),
         "unweighted": list(unweighted(run, names)),
-        "warnings": [*marker_steps(steps, names), *period_omitted(run.study)],
+        "warnings": [*built_in, *marker_steps(steps, names), *period_omitted(run.study)],
         "figure": next(figures, None) or next(any_figure, None),
-        "answers": answers(ranked, run.tables, names),
+        "answers": answers(ranked, run.tables, run.own_models.fullest if run.own_models else "", names),
         "glossary": glossary(run.every_table),
     }
 

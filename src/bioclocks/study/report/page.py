@@ -17,8 +17,9 @@ from bioclocks.study.catalogue.spec import Item
 from bioclocks.study.parts import Part
 from bioclocks.study.plan import Plan
 from bioclocks.study.report import cards
+from bioclocks.study.report.crosstab import crosstab
 from bioclocks.study.report.findings import cautions
-from bioclocks.study.report.formatting import printed
+from bioclocks.study.report.formatting import Printed, printed
 from bioclocks.study.report.methods import methods
 from bioclocks.study.report.opening import opening
 from bioclocks.study.report.remedies import with_remedy
@@ -98,8 +99,14 @@ def _entry(section: str, item: Item, out: Path, table: pd.DataFrame, names: dict
         "simulated": "data" in table,
         "downloads": {suffix: _download(out / item.path(section, suffix)) for suffix in suffixes},
         "image": _preview(out / item.path(section, "png")) if item.is_figure else None,
-        "table": None if item.is_figure else printed(table, names, item.shown, item.hidden),
+        "table": None if item.is_figure else _printed(item, table, names),
     }
+
+
+def _printed(item: Item, table: pd.DataFrame, names: Labels) -> Printed:
+    if item.across and item.across in table:
+        return crosstab(table, item.across, names)
+    return printed(table, names, item.shown, item.hidden)
 
 
 def _mark_settings(text: str) -> Markup:

@@ -8,8 +8,8 @@ from bioclocks.clocks.clock import Clock
 from bioclocks.clocks.model import Model
 from bioclocks.clocks.registry import Untrained, load_model
 from bioclocks.evaluation.analysis import Analysis
-from bioclocks.evaluation.associations import Models
 from bioclocks.evaluation.disclosure import hide_counts
+from bioclocks.evaluation.own_models import Models
 from bioclocks.figures.tables import read_result
 from bioclocks.study.catalogue.labels import labels
 from bioclocks.study.catalogue.sections import Catalogue
@@ -69,6 +69,11 @@ class Run:
         return next(
             (one.arguments["models"] for one in self._analyses("study") if "models" in one.arguments), None
         )
+
+    @property
+    def clamps(self) -> bool:
+        requests = (r for section in self.catalogue for one in self._analyses(section) for r in one.requests)
+        return any(request.outcomes and request.clamped for request in requests)
 
     def _analyses(self, section: str) -> list[Analysis]:
         return [one for item in self.catalogue.get(section, {}).values() for one in item.analyses]

@@ -1,0 +1,1 @@
+"""The Python API: the workflow's own code, on DataFrames."""

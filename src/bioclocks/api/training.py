@@ -1,0 +1,119 @@
+"""Training a clock on a table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from bioclocks.api.arguments import said
+from bioclocks.clocks import gold
+from bioclocks.clocks.inputs import standard_input
+from bioclocks.clocks.model import Model
+from bioclocks.clocks.registry import recipes
+from bioclocks.clocks.scorer import map_inputs
+from bioclocks.clocks.training import Trainees, Training
+from bioclocks.cohort.build import CanonicalBlocks
+from bioclocks.cohort.cohort import DEATHS, NOT_MARKERS
+from bioclocks.cohort.columns import DISEASES
+from bioclocks.cohort.measurements import NOT_USED
+from bioclocks.cohort.recognise import Recogniser, Statements
+from bioclocks.cohort.split import Split
+from bioclocks.cohort.wording import PYTHON
+from bioclocks.errors import BioclocksError, TooThin, did_you_mean
+from bioclocks.reading.frame import Frame
+
+
+def fit(
+    clock: str,
+    people: pd.DataFrame,
+    *,
+    markers: Sequence[str] | None = None,
+    follow_up: str = "follow_up",
+    follow_up_unit: str | None = None,
+    died: str = "died",
+    units: Mapping[str, str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    sex: Mapping[str, Any] | None = None,
+    missing: Sequence[object] = (),
+    trust_units: bool = False,
+    min_age: float = 20,
+    seed: int = 1,
+    **settings: Any,
+) -> Model:
+    """Train a clock on every row, without survey weights. The split, and DAnHI's exclusions, are yours.
+
+    Parameters
+    ----------
+    clock
+        `danhi`, `gold`, `light`, `gold_spline`, `kdm`, `mahalanobis`, `pca_age` or `phenoage_refit`.
+    people
+        A row for each person.
+    markers
+        In place of the method's own. A name outside the dictionary is a column that is used as it is.
+    follow_up, follow_up_unit, died
+        The columns of the outcome, and `years`, `months`, `weeks` or `days`. DAnHI, KDM and PCA age use no
+        outcome. Mahalanobis uses one, to tell its distance in years of equal hazard, if the unit is given.
+    units, columns, sex, missing, trust_units
+        As for `score`.
+    min_age
+        Younger people do not train.
+    seed
+        For GOLD spline's cross-validation.
+    **settings
+        For the method itself: `limits` and `method` for GOLD, `model_ages` for DAnHI.
+
+    Returns
+    -------
+    Model
+        For `score` and `evaluate`, with ``save(path)``. Its ``provenance`` counts the people that it was
+        trained on, and notes any value that was not used.
+
+    Raises
+    ------
+    BioclocksError
+        For what `score` refuses, or if the data are too thin to train on.
+
+    References
+    ----------
+    Yoo J et al. GeroScience 2024;46:3387-3403 (DAnHI). Hao M et al. Advanced Science 2025, e01765 (GOLD).
+    Klemera P, Doubal S. Mechanisms of Ageing and Development 2006;127:240-248 (KDM).
+    """
+    known = recipes()
+    if clock not in known:
+        hint = did_you_mean(clock, known)
+        raise BioclocksError(f"'{clock}' is not a clock.{hint} Choose from: {', '.join(known)}.")
+    recipe, table = known[clock], Frame(people)
+    stated = Statements(units or {}, columns or {}, sex or {}, missing, trust_units)
+    names = dict.fromkeys(markers or recipe.markers or gold.MARKERS)
+    if clashes := NOT_MARKERS.intersection(names):
+        raise BioclocksError(f"'{min(clashes)}' already has a meaning. Give your marker another name.")
+    inputs = [standard_input(name, stated.units.get(name)) for name in names]
+    extra = [] if markers else [standard_input(name) for name in recipe.extra if name not in names]
+
+    recogniser = Recogniser(table.headers, stated, PYTHON, list(names))
+    map_inputs(recogniser, inputs)
+    map_inputs(recogniser, extra, required=False)
+    recogniser.add("id", required=False)
+    if recipe.by_sex or recipe.extra:
+        recogniser.add("sex", required=recipe.by_sex)
+    for disease in DISEASES if recipe.uses_health else ():
+        recogniser.add(disease, required=False)
+    outcome = (
+        "death" if recipe.outcome == "needed" or (recipe.outcome == "optional" and follow_up_unit) else None
+    )
+    if outcome:
+        recogniser.add_deaths(follow_up, follow_up_unit, died)
+    cohort = recogniser.cohort()
+    inputs += [marker for marker in extra if marker.name in cohort.markers]
+
+    blocks = CanonicalBlocks(cohort, table, seed, Split(), PYTHON)
+    (canonical,) = blocks
+    trainees = Trainees(min_age, everyone=True, endpoint=DEATHS[outcome] if outcome else None)
+    training = Training(recipe, table.dialect.file, trainees, inputs, settings, outcome)
+    try:
+        model = training.fit(trainees.read(canonical.filter, canonical.filter, inputs, None), inputs)
+    except TooThin as reason:
+        raise BioclocksError(f"{recipe.title} cannot be trained: {reason}.") from None
+    return model.noting(
+        *(note for note in said(+blocks.source.counts, blocks.source.remarks) if NOT_USED in note)
+    )
