@@ -19,6 +19,7 @@ from bioclocks.cohort.cohort import Simulation
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.sources.simulate.cohorts import simulate
 
+PHENOAGE = [marker.name for marker in load_model("phenoage").inputs]
 HERE = Path(__file__).parent
 Answered = tuple[Run, np.ndarray]
 
@@ -140,6 +141,43 @@ class Cases:
 
     def _size(self, people: int) -> int:
         return max(int(people * self.scale), 5000)
+
+    def exposure(self) -> Iterator[Result]:
+        for size, resamples, target in (
+            (30_000, 0, 2),
+            (500_000, 0, 10),
+            (30_000, 200, 10),
+            (500_000, 200, 10),
+        ):
+            people = self._surveyed(size)
+            people.to_csv(path := self.folder / "people.csv", index=False)
+            resamples = resamples and max(round(resamples * self.scale), 40)
+            runs = (
+                self._python("exposure.py", path, resamples),
+                measure("Rscript", HERE / "exposure.R", path, resamples, folder=self.folder),
+            )
+            ours, theirs = ((run, np.array(run.printed.split(), dtype=float)) for run in runs)
+            work = f"An exposure's tables, {len(people):,} people" + f", {resamples} resamples" * bool(
+                resamples
+            )
+            yield Result(work, "R survey", target, 1e-4, ours, theirs)
+
+    def _surveyed(self, size: int) -> pd.DataFrame:
+        """In 90 strata of two clusters and six periods, with an exposure that goes with ill health."""
+        people, rng = (
+            self._people("survey", max(size, round(3000 / self.scale))),
+            np.random.default_rng(self.seed),
+        )
+        stratum, health = rng.integers(90, size=len(people)), people["true_log_hazard"] - 0.09 * people["age"]
+        return people[["age", "sex", *PHENOAGE, "died"]].assign(
+            years=(people["days"] / 30.4375).round() / 12,
+            exposure=np.exp(0.4 * (health - health.mean()) + rng.normal(-1, 0.6, len(people))).round(2)
+            + 0.01,
+            weight=rng.lognormal(8, 0.7, len(people)).round(1),
+            stratum=stratum,
+            cluster=rng.integers(2, size=len(people)),
+            period=stratum // 15,
+        )
 
     def _people(self, design: str, size: int, **options: int) -> pd.DataFrame:
         spec = Simulation.model_validate({"design": design, "people": self._size(size), **options})
