@@ -52,6 +52,9 @@ class UnitSteps:
     def add(self, cells: Cells, values: Vector, counted: Mask | bool, groupings: Sequence[Grouping]) -> None:
         """`values` are in the dictionary's unit."""
         usable = np.flatnonzero(counted & (values > 0))
+        while self._seen + len(usable) > KEPT_VALUES * self._stride:
+            self._kept = [np.concatenate(self._kept)[::2].copy()] if self._kept else []
+            self._stride *= 2
         at = usable[-self._seen % self._stride :: self._stride]
         self._seen += len(usable)
         # A DataFrame's rows can have any labels.
@@ -61,8 +64,6 @@ class UnitSteps:
             codes = [_code(self._groups, f"'{header}' is {'empty' if n is None else n}") for n in names]
             columns.append(np.array(codes)[positions[at]])
         self._kept.append(np.column_stack(columns))
-        while self._seen > KEPT_VALUES * self._stride:
-            self._kept, self._stride = [np.concatenate(self._kept)[::2].copy()], 2 * self._stride
 
     def doubt(self) -> str | None:
         if self._seen < 2 * FEWEST_PEOPLE or not (factors := self._factors()):

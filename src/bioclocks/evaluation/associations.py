@@ -12,7 +12,7 @@ from bioclocks.evaluation.disclosure import holders
 from bioclocks.evaluation.forms import Form, grouping, is_continuous, scaled_term, trend
 from bioclocks.evaluation.imputation import impute, where_asked
 from bioclocks.evaluation.own_models import DIFF, Fitted, Models, Row, Rows, noted, weight_used
-from bioclocks.evaluation.regression import MAX_LEVELS, Collinear, terms_of
+from bioclocks.evaluation.regression import MAX_LEVELS, Collinear, beside, terms_of
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import in_columns
 from bioclocks.evaluation.waves import CHANGE, FIRST_DIFF, changes, intervals
@@ -144,7 +144,7 @@ class _Estimation:
             notes.append(f"under {EVENTS_PER_PARAMETER} events for each of {parameters} parameters")
         try:
             fits = [
-                models.fit(sample, pd.concat([x, others.iloc[:, columns]], axis=1, copy=False), term)
+                models.fit(sample, beside(x, others, others.columns[columns]), term)
                 for x, others in zip(own, self.others, strict=True)
             ]
         except TooThin as reason:
@@ -190,6 +190,6 @@ class _Estimation:
         return rows
 
     def _told(self, fits: Sequence[Fitted], column: str) -> Row:
-        beside = [fit.unweighted[fit.columns.index(column)] for fit in fits if fit.unweighted]
+        plain = [fit.unweighted[fit.columns.index(column)] for fit in fits if fit.unweighted]
         estimate = pool([fit.estimates[fit.columns.index(column)] for fit in fits])
-        return self.models.told(self.sample, estimate, pool(beside) if beside else None)
+        return self.models.told(self.sample, estimate, pool(plain) if plain else None)

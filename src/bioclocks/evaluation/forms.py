@@ -46,7 +46,9 @@ def trend_term(name: str) -> str:
 
 
 def is_continuous(values: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(values) and values.nunique() > MOST_ON_A_SCALE
+    return pd.api.types.is_numeric_dtype(values) and any(
+        rows.nunique() > MOST_ON_A_SCALE for rows in (values.head(100), values)
+    )
 
 
 def grouping(

@@ -12,7 +12,7 @@ from bioclocks.evaluation.forms import SCALES
 from bioclocks.evaluation.regression import predictors, regression_of, terms_of, with_residual
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import with_interval
-from bioclocks.stats.arrays import Mask
+from bioclocks.stats.arrays import Mask, Vector
 from bioclocks.stats.estimates import Estimate, Estimates
 
 # Diff as a term beside the user's variables, none of whose names can have a space.
@@ -125,15 +125,15 @@ class Models:
         if not (sample.follow_up or self.of_faster):
             return sample, x
         for name in dict.fromkeys(column.split(": ")[0] for column in x if ": " in column):
-            own = x.iloc[:, terms_of(x, name)]
-            level = (own.to_numpy() @ np.arange(1, own.shape[1] + 1)).astype(int)
-            usable = self._informative(sample, level, own.shape[1] + 1)
+            own = x.columns[terms_of(x, name)]
+            usable = self._informative(sample, [x[column].to_numpy() for column in own])
             if usable.all():
                 continue
             if name == term and not (usable[0] and usable[1:].any()):
                 raise TooThin(f"too few events at the levels of {term}")
             if usable.any():
-                unneeded = own.columns.delete(np.flatnonzero(usable)[1:] - 1)
+                level = (x[own].to_numpy() @ np.arange(1, len(own) + 1)).astype(int)
+                unneeded = own.delete(np.flatnonzero(usable)[1:] - 1)
                 sample, x = sample.where(usable[level]), x[usable[level]].drop(columns=unneeded)
                 x = x.loc[:, (x.min() < x.max()) | x.columns.isin(x.columns[terms_of(x, term)])]
         return sample, x
@@ -159,9 +159,15 @@ class Models:
         row |= {"coefficient": estimate.value, "se": estimate.se}
         return row | ({"df": estimate.freedom} if estimate.freedom < np.inf else {})
 
-    def _informative(self, sample: Sample, level: np.ndarray, levels: int) -> Mask:
-        events = np.bincount(level, self.events(sample), levels)
-        return (events > 0) & (bool(sample.follow_up) | (events < np.bincount(level, minlength=levels)))
+    def _informative(self, sample: Sample, indicators: Sequence[Vector]) -> Mask:
+        """For the reference, and then for each other level."""
+        happened = np.asarray(self.events(sample), dtype=float)
+        people, events = np.reshape([[own.sum(), own @ happened] for own in indicators], (-1, 2)).T
+        people, events = (
+            np.r_[len(sample) - people.sum(), people],
+            np.r_[happened.sum() - events.sum(), events],
+        )
+        return (events > 0) & (bool(sample.follow_up) | (events < people))
 
 
 def noted(row: Row, *notes: str) -> Row:

@@ -1,6 +1,6 @@
 """The one regression path: Cox where a sample has an outcome, and otherwise of a column such as Diff."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,10 @@ from bioclocks.errors import TooThin
 from bioclocks.evaluation.levels import in_natural_order
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import MIN_IN_GROUP, require_events
-from bioclocks.stats.arrays import Index, Matrix, Vector
+from bioclocks.stats.arrays import Index, Matrix, Vector, weighted_products
 from bioclocks.stats.cox import fit_standardised_cox, influence
 from bioclocks.stats.estimates import Estimates
-from bioclocks.stats.logistic import BLOCK_ROWS, expit, fit_logistic
+from bioclocks.stats.logistic import expit, fit_logistic
 from bioclocks.stats.risk_sets import RiskSets
 from bioclocks.stats.survey import Design
 
@@ -82,19 +82,13 @@ class Linear:
                 return fit.transformed(back)
             residuals = y - expit(z @ fit.values)
         else:
-            inverse = np.linalg.inv(_products(z, np.asarray(weights)) if design else z.T @ z)
+            inverse = np.linalg.inv(weighted_products(z, np.asarray(weights)) if design else z.T @ z)
             fit = Estimates(inverse @ ((weights * y) @ z), inverse)
             residuals = y - z @ fit.values
         moves = (back @ fit.covariance @ z.T) * (weights * residuals)
         if design:  # R's svyglm takes one degree of freedom for each slope
             return _by_design(design, back @ fit.values, moves.T, max(design.freedom - terms + 1, 1))
         return Estimates(back @ fit.values, moves @ moves.T * people / (people - terms))
-
-
-def _products(z: Matrix, weights: Vector) -> Matrix:
-    """In blocks that stay in the processor's cache."""
-    blocks = (slice(first, first + BLOCK_ROWS) for first in range(0, len(z), BLOCK_ROWS))
-    return np.sum([(z[rows].T * weights[rows]) @ z[rows] for rows in blocks], axis=0)
 
 
 def _by_design(design: Design, values: Vector, influence: Matrix, freedom: float = np.inf) -> Estimates:
@@ -129,6 +123,11 @@ def predictors(
             # A gap has the code -1, and so takes the last entry.
             columns[f"{name}: {level}"] = np.r_[levels == level, np.nan][codes]
     return pd.DataFrame(columns, variables.index, copy=False)
+
+
+def beside(first: pd.DataFrame, others: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """Without copying any column."""
+    return pd.DataFrame({**dict(first.items()), **{name: others[name] for name in names}}, copy=False)
 
 
 def terms_of(x: pd.DataFrame, name: str) -> list[int]:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from bioclocks.stats.arrays import Matrix, Vector
+from bioclocks.stats.arrays import Matrix, Vector, weighted_products
 from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.newton import Derivatives, Fit, FitError, maximise, standardise
 from bioclocks.stats.risk_sets import RiskSets
@@ -49,14 +49,9 @@ class PartialLikelihood:
         """The sum over events of the covariance of x among those at risk, each times `by_event`."""
         means = self.means(x)
         if by_event is None:
-            # The symmetric products take half the work.
-            rows, events = (
-                x * np.sqrt(self.expected.clip(0))[:, None],
-                means * np.sqrt(self.tie_weight)[:, None],
-            )
-            return rows.T @ rows - events.T @ events
+            return weighted_products(x, self.expected) - weighted_products(means, self.tie_weight)
         expected = self.risk * self.sets.lived_through(self.hazard * by_event)
-        return (x.T * expected) @ x - (means.T * (self.tie_weight * by_event)) @ means
+        return weighted_products(x, expected) - weighted_products(means, self.tie_weight * by_event)
 
     def score_residuals(self, x: Matrix) -> Matrix:
         """Each row's weighted share of the gradient."""

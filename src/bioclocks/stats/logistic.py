@@ -5,10 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from bioclocks.stats.arrays import Mask, Matrix, Vector
+from bioclocks.stats.arrays import BLOCK_ROWS, Mask, Matrix, Vector
 from bioclocks.stats.newton import Derivatives, Fit, FitError, maximise
 
-BLOCK_ROWS = 4096
 PILOT_FROM_ROWS = 100_000
 PILOT_STRIDE = 25
 SKETCH_STRIDE = 8

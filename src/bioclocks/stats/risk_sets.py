@@ -37,8 +37,9 @@ class RiskSets:
             self.slots += len(times)
         self.events = self.events[np.argsort(self.end[self.events], kind="stable")]
         self.slot = self.end[self.events] - 1
-        self.ties = np.bincount(self.slot, minlength=self.slots)[self.slot]
-        place_in_tie = np.arange(len(self.slot)) - np.searchsorted(self.slot, self.slot)
+        self._sizes = np.bincount(self.slot, minlength=self.slots)
+        self._starts, self.ties = np.cumsum(self._sizes) - self._sizes, self._sizes[self.slot]
+        place_in_tie = np.arange(len(self.slot)) - self._starts[self.slot]
         self.gone = place_in_tie / self.ties if efron else np.zeros(len(self.slot))
 
     def of(self, rows: slice) -> "RiskSets":
@@ -53,7 +54,10 @@ class RiskSets:
 
     def over_ties(self, per_event: Vector) -> Vector:
         """For each event, the sum over the events tied with it."""
-        return np.asarray(np.bincount(self.slot, per_event, self.slots), float)[self.slot]
+        return np.repeat(self._by_slot(per_event), self._sizes)
+
+    def _by_slot(self, per_event: Vector) -> Vector:
+        return np.add.reduceat(per_event, self._starts, dtype=float) if self.slots else np.zeros(0)
 
     def at_risk(self, per_row: Vector) -> Vector:
         """For each event, the sum over the rows at risk."""
@@ -61,11 +65,11 @@ class RiskSets:
         if self.first is not None:
             leaving -= np.bincount(self.first, per_row, self.slots + 1)
         totals = np.cumsum(leaving[:0:-1])[::-1]
-        return totals[self.slot] - self.gone * self.over_ties(per_row[self.events])
+        return np.repeat(totals, self._sizes) - self.gone * self.over_ties(per_row[self.events])
 
     def lived_through(self, per_event: Vector) -> Vector:
         """For each row, the sum over the events at which it was at risk: the transpose of `at_risk`."""
-        running = np.r_[0, np.cumsum(np.bincount(self.slot, per_event, self.slots))]
+        running = np.r_[0, np.cumsum(self._by_slot(per_event))]
         totals = running[self.end]
         if self.first is not None:
             totals -= running[self.first]
