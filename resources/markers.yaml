@@ -14,6 +14,9 @@
 #   unlike     words and units that make it another test, besides the `other` ones below
 #   count      the marker that has the same names, and is a count where this is a percentage
 #   bare       where the median must lie if the header does not tell it from its look-alike, `mistaken`
+#   apart      its names make a header another test than any other marker, whatever the user states
+#   answers    for a question: each code, and its wording. A question has no unit
+#   same_as    the key of the column map that gives the same answer
 #   nhanes     CDC's variables, the preferred first, each with its unit
 #   ukb        UK Biobank's fields, each with its unit
 #   loinc      LOINC codes, with a unit only where the code's property leaves one
@@ -275,6 +278,56 @@ markers:
     {label: Basophil count, unit: 10^9/L, units: *counts, median: [0, 0.2], usual: [0, 5], possible: [0, 100],
      skewed: true, nhanes: {LBDBANO: 10^3/uL}, ukb: {30160: 10^9/L}, loinc: {704-7: ~, 26444-0: ~}}
 
+  urine_albumin:
+    {label: Urine albumin, unit: mg/L, units: {mg/dL: 10, g/L: 1000}, state: true, median: [2, 300], usual: [0, 25000],
+     possible: [0, 100000], skewed: true, apart: true,
+     aliases: [urinary albumin, albumin urine, albumin in urine, ur albumin, microalbumin, microalbumin in urine],
+     beside: &spot [urine, urinary, spot, random],
+     nhanes: {URXUMA: mg/L, URXUMS: mg/L, URXUMASI: mg/L}, ukb: {30500: mg/L}, loinc: {14957-5: ~}}
+  urine_creatinine:
+    {label: Urine creatinine, unit: mg/dL, units: {umol/L: 0.011312217194570135, mmol/L: 11.312217194570135, g/L: 100},
+     state: true, median: [40, 250], usual: [3, 900], possible: [0.5, 3000], skewed: true, apart: true,
+     aliases: [urinary creatinine, creatinine urine, creatinine in urine, ur creatinine, ur creat], beside: *spot,
+     nhanes: {URXUCR: mg/dL, URXCRS: umol/L, URXUCRSI: umol/L}, ukb: {30510: umol/L}, loinc: {2161-8: ~}}
+  uacr:
+    {label: Urine albumin/creatinine, unit: mg/g, units: {mg/mmol: 8.84, ug/mg: 1, g/mol: 8.84}, state: true,
+     median: [3, 300], usual: [0, 25000], possible: [0, 100000], skewed: true, apart: true,
+     aliases: [albumin creatinine ratio, albumin to creatinine ratio, alb creat ratio, urine albumin creatinine,
+               urine albumin to creatinine, urinary albumin creatinine, urinary albumin to creatinine,
+               microalbumin creatinine, microalbumin creat],
+     short: [acr], beside: [urine, urinary, spot, random, ratio, mass ratio],
+     nhanes: {URDACT: mg/g}, loinc: {9318-7: ~, 14959-1: ~}}
+  cotinine:
+    {label: Cotinine, unit: ng/mL, units: {ug/L: 1, nmol/L: 0.17622}, median: [0, 500], usual: [0, 2000],
+     possible: [0, 10000], skewed: true, unlike: [hydroxy, hair], nhanes: {LBXCOT: ng/mL}}
+
+  current_smoker:
+    {label: Smokes now, same_as: smoking, aliases: [smoking, smoker, current smoking, smokes now],
+     <<: &yes_or_no {unit: "", answers: {0: "No", 1: "Yes"}, median: [0, 1], usual: [0, 1], possible: [0, 1]}}
+  former_smoker: {label: Used to smoke and has stopped, aliases: [ex smoker, past smoker], <<: *yes_or_no}
+  health_rating:
+    {label: Self-rated health, unit: "", answers: {1: Excellent or very good, 2: Good, 3: Fair, 4: Poor},
+     median: [1, 4], usual: [1, 4], possible: [1, 4], same_as: self_rated_health, aliases: [self rated health]}
+  has_hypertension: {label: High blood pressure, same_as: hypertension, aliases: [hypertension], <<: *yes_or_no}
+  has_diabetes: {label: Diabetes, same_as: diabetes, aliases: [diabetes], <<: *yes_or_no}
+  had_cancer: {label: Ever had cancer, same_as: cancer, aliases: [cancer], <<: *yes_or_no}
+  had_stroke: {label: Ever had a stroke, same_as: stroke, aliases: [stroke], <<: *yes_or_no}
+  has_heart_failure: {label: Heart failure, aliases: [heart failure], <<: *yes_or_no}
+  has_heart_disease: {label: Coronary disease or heart attack, aliases: [heart disease], <<: *yes_or_no}
+  has_lung_disease: {label: "Emphysema, chronic bronchitis or COPD", aliases: [lung disease], <<: *yes_or_no}
+  has_liver_disease: {label: Liver disease, aliases: [liver disease], <<: *yes_or_no}
+  hospital_stay: {label: Overnight in hospital in the past year, <<: *yes_or_no}
+  walking_aid: {label: Needs an aid to walk, <<: *yes_or_no}
+  limited_work: {label: Health prevents work, <<: *yes_or_no}
+  memory_problems: {label: Limited by poor memory or confusion, <<: *yes_or_no}
+
+# A study cannot give these names to its own markers. Never add one: any other name yields to the study's meaning.
+reserved:
+  [bmi, height, weight, waist, sbp, dbp, pulse, fev1, glucose, fasting_glucose, hba1c,
+   total_cholesterol, hdl, ldl, triglycerides, albumin, creatinine, bun, uric_acid, bilirubin, crp, alp,
+   ast, alt, ggt, ldh, potassium, chloride, phosphate, hemoglobin, rbc, mcv, rdw,
+   wbc, platelets, lymphocyte_pct, monocyte_pct, neutrophil_pct, eosinophil_pct, basophil_pct]
+
 # What else is found by its header.
 person:
   age:
@@ -355,4 +408,4 @@ spellings:
   days: [day]
 
 # Units that no marker is converted from. A header that has one must not be taken to have none.
-unconverted: [ng/mL, ng/L, ng/dL, ug/L, ug/dL, pg/mL, mg/mL, pmol/L, nkat/L, U/mL, kU/L, lakh/uL, ft, feet, stone, oz, npx]
+unconverted: [ng/L, ng/dL, ug/dL, pg/mL, mg/mL, pmol/L, nkat/L, U/mL, kU/L, lakh/uL, ft, feet, stone, oz, npx]

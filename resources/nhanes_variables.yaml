@@ -1,4 +1,5 @@
 # CDC's variables under our names, by table. Where one was renamed, the first spelling that a file has is taken.
+# Those that begin with cdc_ are read only for a study that uses them, and cannot clash with a joined file's columns.
 variables:
   DEMO:
     age: [RIDAGEYR]
@@ -90,8 +91,10 @@ variables:
     arthritis: [MCQ160A]
     emphysema: [MCQ160G]
     liver_disease: [MCQ160L]
+    cdc_copd: [MCQ160O, MCQ160P]
   HUQ:
     health: [HUQ010]
+    cdc_hospital_stay: [HUQ070, HUD070, HUQ071]
   SMQ:
     ever_smoked: [SMQ020]
     smokes_now: [SMQ040]
@@ -106,6 +109,9 @@ variables:
   DBQ:
     diet: [DBQ700]
   PFQ:
+    cdc_limited_work: [PFQ048, PFQ049]
+    cdc_walking_aid: [PFQ055, PFQ054]
+    cdc_memory_problems: [PFQ056, PFQ057]
     difficulty_money: [PFQ060A, PFQ061A]
     difficulty_stooping: [PFQ060D, PFQ061D]
     difficulty_lifting: [PFQ060E, PFQ061E]
@@ -120,6 +126,24 @@ variables:
     difficulty_reaching: [PFQ060O, PFQ061O]
     difficulty_grasping: [PFQ060P, PFQ061P]
     difficulty_going_out: [PFQ060Q, PFQ061Q]
+  ALB_CR:
+    cdc_urine_albumin: [URXUMA]
+    cdc_urine_creatinine: [URXUCR]
+  COT:
+    cdc_cotinine: [LBXCOT]
+
+# The stems that a table had in other cycles, by their letters.
+renamed:
+  BIOPRO: {A: LAB18, BC: L40}
+  CBC: {A: LAB25, BC: L25}
+  CRP: {A: LAB11, BC: L11}
+  HDL: {A: LAB13, BC: L13}
+  TCHOL: {A: LAB13, BC: L13}
+  GHB: {A: LAB10, BC: L10}
+  TRIGLY: {A: LAB13AM, BC: L13AM}
+  GLU: {A: LAB10AM, BC: L10AM}
+  ALB_CR: {A: LAB16, BC: L16}
+  COT: {A: LAB06, B: L06, C: L06COT, EFG: COTNAL}
 
 # The letters of the cycles that have a table or a variable, where not all do.
 only_in:
@@ -135,6 +159,8 @@ only_in:
   vigorous: ABCDEFGHIJP
   moderate: ABCDEFGHIJP
   sitting_minutes: EFGHIJPL
+  cdc_copd: HIJPL
+  cdc_hospital_stay: ABCDEFGHIJP
 
 # Files whose cycles their names do not show.
 spans:

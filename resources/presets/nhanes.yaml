@@ -65,6 +65,19 @@ columns:
   chloride: chloride
   phosphate: {column: phosphate, unit: mg/dL}
   fev1: {column: fev1_ml, unit: mL}
+  former_smoker: {column: smoking, values: {former: 1, current: 0, never: 0}}
+  has_heart_failure: heart_failure
+  has_heart_disease: [coronary_disease, heart_attack]
+  has_liver_disease: liver_disease
+  # An entry with a cdc_ column is read only if a clock or the `study` section uses it.
+  has_lung_disease: cdc_lung_disease
+  hospital_stay: cdc_hospital_stay
+  walking_aid: cdc_walking_aid
+  limited_work: cdc_limited_work
+  memory_problems: cdc_memory_problems
+  urine_albumin: {column: cdc_urine_albumin, unit: mg/L}
+  urine_creatinine: {column: cdc_urine_creatinine, unit: mg/dL}
+  cotinine: {column: cdc_cotinine, unit: ng/mL}
   frailty:
     hypertension: hypertension
     diabetes: diabetes

@@ -27,8 +27,8 @@ from bioclocks.cohort.endpoints import Endpoint
 from bioclocks.cohort.files import Diagnoses, File, Join, Tests
 from bioclocks.cohort.omics_table import Omics
 from bioclocks.errors import did_you_mean
-from bioclocks.markers.derived import DERIVED, derivable
-from bioclocks.markers.dictionary import FASTING, dictionary
+from bioclocks.markers.derived import DERIVED
+from bioclocks.markers.dictionary import FASTING, OWN, dictionary, yields_its_name
 from bioclocks.reading.headers import header_key
 from bioclocks.reading.stack import files_of
 from bioclocks.settings import Code, Name, OneOrMore, Section, merge
@@ -186,7 +186,7 @@ class Cohort(Section):
         for name, covariate in self.covariates.items():
             if covariate.weight and not self.survey:
                 raise ValueError(f"the `weight` of '{name}' needs a design. Give the cohort's `survey`.")
-            if name in self.holds - _NOT_VARIABLES:
+            if name in self.holds - _NOT_VARIABLES and not yields_its_name(name):
                 raise ValueError(
                     f"'{name}' already has a meaning under `columns`. Give the covariate another name."
                 )
@@ -226,7 +226,7 @@ class Cohort(Section):
 
     @cached_property
     def markers(self) -> list[str]:
-        return [*self.columns.markers, *derivable(self.columns.markers)]
+        return [*self.columns.markers, *self.columns.derived, *self.columns.answered]
 
     @cached_property
     def outcomes(self) -> dict[str, Endpoint]:
@@ -262,7 +262,8 @@ class Cohort(Section):
         """
         return (
             {name: f"prevalent_{name}" for name in self.events}
-            | {name: name for name in sorted(self.holds - _NOT_VARIABLES)}
+            | {name: name for name in sorted(self.holds - _NOT_VARIABLES) if not self._is_displaced(name)}
+            | {name.removeprefix(OWN): name for name in self.markers if name.startswith(OWN)}
             | {name: f"covariate:{name}" if is_reserved(name) else name for name in self.covariates}
         )
 
@@ -299,7 +300,7 @@ class Cohort(Section):
         """
         if not self.survey:
             return []
-        read = list(dict.fromkeys(part for column in columns for part in self._parts(column)))
+        read = list(dict.fromkeys(part for column in columns for part in self.parts(column)))
         fasting = ["survey_fasting_weight"] if any(map(self.is_fasting, read)) else []
         weighted = {self.variables[name] for name, spec in self.covariates.items() if spec.weight}
         possible = self.read_from if self.source == "nhanes" else weighted
@@ -321,21 +322,28 @@ class Cohort(Section):
             found |= {name for name, marker in dictionary().items() if names & marker.nhanes.keys()}
         for name, derivation in DERIVED.items():
             # A percentage that was measured is not made from the count of all white cells.
-            parts = set(derivation.parts) - (set() if name in derivable(self.columns.markers) else {"wbc"})
+            parts = set(derivation.parts) - (set() if name in self.columns.derived else {"wbc"})
             if name in self.markers and parts & found:
                 found.add(name)
         return found
 
-    def _parts(self, column: str) -> tuple[str, ...]:
+    def _is_displaced(self, column: str) -> bool:
+        """An own marker goes by its plain name, and an event keeps a name that the dictionary gains."""
+        return column.startswith(OWN) or (column in self.events and yields_its_name(column))
+
+    def parts(self, column: str) -> tuple[str, ...]:
         """The columns that it is computed from, or else itself."""
         if column == "unhealthy_lifestyle":
-            return (*HABITS, *self._parts("bmi"))
-        return DERIVED[column].parts if column in derivable(self.columns.markers) else (column,)
+            return (*HABITS, *self.parts("bmi"))
+        if column in self.columns.answered:
+            return (self.columns.answered[column],)
+        return DERIVED[column].parts if column in self.columns.derived else (column,)
 
     def _markers_read_with(self, column: str) -> set[str]:
-        specs = filter(None, map(self.read_from.get, self._parts(column)))
+        specs = filter(None, map(self.read_from.get, self.parts(column)))
         keys = {header_key(name) for spec in specs for name in spec.column}
-        markers = self.columns.markers.items()
+        answers = {name: self.read_from[key] for name, key in self.columns.answered.items()}
+        markers = (self.columns.markers | answers).items()
         return {name for name, spec in markers if keys.intersection(map(header_key, spec.column))}
 
     def omics(self) -> dict[str, Omics | None]:

@@ -7,6 +7,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, model_validator
 
+from bioclocks.markers.derived import derivable
+from bioclocks.markers.dictionary import OWN, dictionary
 from bioclocks.settings import Code, Name, OneOrMore, Section
 
 TimeUnit = Literal["years", "months", "weeks", "days"]
@@ -264,6 +266,21 @@ class Columns(Section):
         others = {key: value for key, value in given.items() if key not in cls.model_fields}
         fixed = {key: value for key, value in given.items() if key in cls.model_fields}
         return fixed | {"markers": given.get("markers", {}) | others}
+
+    @property
+    def derived(self) -> list[str]:
+        return [name for name in derivable(self.markers) if OWN + name not in self.markers]
+
+    @property
+    def answered(self) -> dict[str, str]:
+        """The dictionary's questions that another key of the map answers, and that key."""
+        return {
+            name: marker.same_as
+            for name, marker in dictionary().items()
+            if marker.same_as
+            and getattr(self, marker.same_as)
+            and not {name, OWN + name} & self.markers.keys()
+        }
 
     @model_validator(mode="after")
     def _outcome_is_whole(self) -> Self:

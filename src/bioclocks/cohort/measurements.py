@@ -13,7 +13,7 @@ from bioclocks.cohort.unit_steps import UnitSteps
 from bioclocks.cohort.values import Tally
 from bioclocks.cohort.wording import Wording
 from bioclocks.errors import BioclocksError
-from bioclocks.markers.dictionary import Marker, dictionary
+from bioclocks.markers.dictionary import OWN, Marker, dictionary
 from bioclocks.markers.units import YEARS, count_doubt, require_unit, settle_unit
 from bioclocks.reading.arrow import to_numbers
 from bioclocks.reading.cells import MISSING, Cells, code
@@ -87,6 +87,8 @@ class Measurements:
         return self._possible("age", "an age in years", spec, cells, age, (0, OLDEST))
 
     def marker(self, rows: Rows, name: str, spec: Measurement) -> Vector:
+        if name in dictionary() and dictionary()[name].answers:
+            return self._answer(rows, name, spec)
         readings: list[Vector] = []
         for cells, units in zip(rows.all_cells(spec), rows.unit_cells(spec), strict=True):
             if isinstance(cells, Measured):
@@ -103,7 +105,7 @@ class Measurements:
                 values = combine(converted or [values], "max")  # each row is in one part only
             elif not name.startswith("feature:"):
                 if spec.unit:
-                    require_unit(name, (spec.unit,), cells)
+                    require_unit(name.removeprefix(OWN), (spec.unit,), cells)
                 self._possible(name, "", spec, cells, values, ANYTHING)
             readings.append(values)
         return combine(readings, spec.combine)
@@ -135,6 +137,16 @@ class Measurements:
         for steps in self._steps.values():
             if doubt := steps.doubt():
                 self._doubt(f"{doubt} {_IF_MIXED} {self.wording.trust}")
+
+    def _answer(self, rows: Rows, name: str, spec: Measurement) -> Vector:
+        """Of several columns, yes in any is yes, and no needs them all."""
+        answers, readings = dictionary()[name].answers, []
+        for cells in rows.all_cells(spec):
+            _say(cells, f"{name}: '{cells.header.strip()}'")
+            entry = Measurement(column=spec.column) if isinstance(cells, Measured) else spec
+            readings.append(rows.answer(entry, cells, answers, self.wording.missing))
+        highest = combine(readings, "max")
+        return np.where(np.isnan(readings).any(axis=0) & (highest < max(answers)), np.nan, highest)
 
     def _judge_columns(self) -> None:
         for column in self._watched.values():

@@ -19,6 +19,7 @@ from bioclocks.reading.dates import NO_DATE, dates_from_parts, read_dates
 from bioclocks.stats.arrays import Index, Mask, Vector
 
 _UNDATED = "if it stands for a case with no known date, list it under `undated`"
+_UNANSWERED = ("refused", "don't know", "do not know", "unknown", "prefer not to answer")
 _YES_OR_NO = dict.fromkeys(["1", "yes", "y", "true", "t"], 1.0) | dict.fromkeys(
     ["0", "no", "n", "false", "f"], 0.0
 )
@@ -121,6 +122,20 @@ class Rows:
             f"{cells.header.strip()}: {', '.join(sorted(gaps))} taken as missing", np.asarray(is_a_gap)
         )
         return pc.if_else(is_a_gap, None, text)
+
+    def answer(self, spec: Number, cells: Cells, answers: Mapping[int, str], remedy: str) -> Vector:
+        """A question's code, from that or its wording. Any other code is refused, since 2 can mean no."""
+        offered = ", ".join(f"{number} ({wording.lower()})" for number, wording in answers.items())
+        problem = f"is not one of {offered}. Recode it. If it is a code for missing, {remedy}."
+        if spec.values or spec.valid:
+            values = self.reading(spec, cells)
+        else:
+            meanings = dict(_YES_OR_NO) if set(answers) == {0, 1} else {}
+            for number, wording in answers.items():
+                meanings |= dict.fromkeys([str(number), wording, *wording.split(" or ")], float(number))
+            values = cells.lookup(meanings | spec.recode, problem, [*self.absent(spec), *_UNANSWERED])
+        cells.refuse(~np.isnan(values) & ~np.isin(values, list(answers)), problem)
+        return values
 
     def flag(self, spec: Flag) -> Vector:
         return combine([self._flag(spec, cells) for cells in self.all_cells(spec)], "max")

@@ -14,7 +14,7 @@ from bioclocks.cohort.measurements import Measurements
 from bioclocks.cohort.outcomes import read_causes, read_deaths, read_event
 from bioclocks.cohort.rows import Rows, combine
 from bioclocks.cohort.wording import STUDY_FILE, Wording
-from bioclocks.markers.derived import DERIVED, derivable
+from bioclocks.markers.derived import DERIVED
 from bioclocks.reading.arrow import categories
 from bioclocks.reading.cells import Cells
 from bioclocks.reading.dates import DAYS_PER_YEAR, read_dates
@@ -57,11 +57,12 @@ class Translator:
         ):
             people["age"] = people["age"] + people["visit_years"]
         people |= {name: measure.marker(rows, name, spec) for name, spec in self.columns.markers.items()}
-        for name in derivable(self.columns.markers):
+        for name in self.columns.derived:
             with np.errstate(divide="ignore", invalid="ignore"):
                 people[name] = DERIVED[name].formula(*(people[part] for part in DERIVED[name].parts))
         people |= self._outcomes(rows, people["age"])
         people |= self._health(rows, people.get("bmi"))
+        people |= {name: people[key].astype(float) for name, key in self.columns.answered.items()}
         people |= {
             cohort.variables[name]: self._covariate(rows, name, spec)
             for name, spec in cohort.covariates.items()

@@ -27,6 +27,9 @@ DERIVED = {
     # Any glucose will do for a model of glucose, but not for one of fasting glucose.
     "glucose": Derivation(("fasting_glucose",), np.copy),
     "bun": Derivation(("urea",), lambda urea: urea * NITROGEN_IN_UREA),
+    "uacr": Derivation(
+        ("urine_albumin", "urine_creatinine"), lambda albumin, creatinine: 100 * albumin / creatinine
+    ),
     **{f"{cell}_pct": Derivation((f"{cell}_count", "wbc"), _percentage) for cell in WHITE_CELLS},
 }
 

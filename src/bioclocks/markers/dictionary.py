@@ -16,6 +16,8 @@ __all__ = ["Marker", "Named", "dictionary", "named", "unit_key"]
 GROUP_SIZE = 20
 # Markers that a survey measures only in those who fasted.
 FASTING = {"fasting_glucose", "triglycerides", "ldl"}
+# Before a name that the dictionary also has, it marks a study's own marker.
+OWN = "own:"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,9 @@ class Marker(Named):
     skewed: bool = False
     bare: tuple[float, float] | None = None
     mistaken: str | None = None
+    apart: bool = False
+    answers: dict[int, str] = field(default_factory=dict)
+    same_as: str | None = None
 
     @property
     def accepted_units(self) -> list[str]:
@@ -63,6 +68,8 @@ class Marker(Named):
         for known, rule in {self.unit: 1.0, **self.units}.items():
             if unit_key(known) == unit_key(unit):
                 return (rule[0], rule[1]) if isinstance(rule, list) else (rule, 0.0)
+        if self.answers:
+            raise BioclocksError(f"{self.name} is an answer, and has no unit. Leave out '{unit}'.")
         raise BioclocksError(
             f"'{unit}' is not a known unit of {self.name}. Use one of: {', '.join(self.accepted_units)}."
         )
@@ -104,6 +111,16 @@ class Marker(Named):
 @cache
 def dictionary() -> dict[str, Marker]:
     return {name: Marker(name=name, **entry) for name, entry in resource()["markers"].items()}
+
+
+def own_column(name: str) -> str:
+    """The canonical column of a study's own marker, which nothing can mistake for the dictionary's."""
+    return OWN + name if name in dictionary() else name
+
+
+def yields_its_name(name: str) -> bool:
+    """Whether a study's own marker or covariate may be named like this entry, as older studies' are."""
+    return name in dictionary() and name not in resource()["reserved"]
 
 
 @cache

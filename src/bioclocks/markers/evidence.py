@@ -71,7 +71,7 @@ def weigh(entry: Named, header: str, words: list[str], given: str | None) -> Rea
     found = _sort(entry, words)
     if _CHOLESTEROL_RATIO.search(header):
         found.other.append("ratio")
-    if given and _is_unlike(given, own.unlike):
+    if given and not (_is_apart(entry) and entry.knows(given)) and _is_unlike(given, own.unlike):
         found.other.append(given)
 
     name, contrary = _particular(entry, words, [*found.units, *filter(None, [given])])
@@ -114,6 +114,10 @@ def _own(name: str) -> _Own:
     return _Own(names, beside, keys(entry.better), keys([*entry.unlike, *general.unlike]))
 
 
+def _is_apart(entry: Named) -> bool:
+    return isinstance(entry, Marker) and entry.apart
+
+
 def _first(words: list[str] | tuple[str, ...], kind: str) -> str | None:
     return next((word for word in words if word in vocabulary().words[kind]), None)
 
@@ -126,7 +130,7 @@ def _sort(entry: Named, words: list[str]) -> _Sorted:
             found.other.append(unit or word)
         elif word in own.names or word in own.beside or word in own.better:
             continue
-        elif word in kinds["other"]:
+        elif word in kinds["other"] and not (unit and entry.knows(unit)):
             found.other.append(word)
         elif word in kinds["aside"] and not (unit and entry.knows(unit)):
             found.aside.append(word)

@@ -61,12 +61,15 @@ class Vocabulary:
             for entry in entries
             for place, (number, unit) in enumerate(entry.ukb.items())
         }
+        meanings = self.names | {word: code.name for word, code in self.codes.items()}
+        apart = {marker.name for marker in dictionary().values() if marker.apart}
+        self.words["other"] |= {word for word, name in meanings.items() if name in apart}
         self.naming = {*self.names, *self.short, *self.codes}
         own = keys(word for entry in entries for word in (*entry.beside, *entry.better, *entry.unlike))
         self.phrases = self.naming.union(own, *self.words.values())
         self.starts = {name[:end] for name in self.naming for end in range(1, len(name) + 1)}
 
-        converted = [unit for marker in dictionary().values() for unit in marker.accepted_units]
+        converted = [unit for marker in dictionary().values() for unit in marker.accepted_units if unit]
         spelt = [(unit, unit) for unit in (*converted, *data["spellings"], *data["unconverted"])]
         spelt += [(other, unit) for unit, others in data["spellings"].items() for other in others]
         self.units: dict[str, list[str]] = {}

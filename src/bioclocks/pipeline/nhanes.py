@@ -8,8 +8,9 @@ from typing import Any
 from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.columns import DISEASES, HABITS, named_columns
 from bioclocks.errors import BioclocksError
+from bioclocks.markers.dictionary import own_column
 from bioclocks.sources.nhanes.files import cohort_files, usual_tables
-from bioclocks.sources.nhanes.variables import is_in, own_columns
+from bioclocks.sources.nhanes.variables import is_in, is_on_demand, own_columns
 from bioclocks.study.config import Study
 from bioclocks.study.plan import Plan
 
@@ -20,7 +21,7 @@ _BUILT_FROM = {"unhealthy_lifestyle": [*HABITS, "bmi"], "frailty_index": ["frail
 def fit_to_cycles(study: Study, config: Mapping[str, Any]) -> Study:
     """The study without the preset's entries that will not be read, so that nothing is planned on them."""
     own = {
-        name: set(config["cohorts"][name].get("columns") or ())
+        name: set(config["cohorts"][name].get("columns") or ()) | set(map(own_column, study.markers))
         for name, cohort in study.cohorts.items()
         if cohort.source == "nhanes"
     }
@@ -35,8 +36,10 @@ def fit_to_cycles(study: Study, config: Mapping[str, Any]) -> Study:
         study = _without(study, name, set(_in_no_cycle(study.cohorts[name])) - own[name])
     for name in own:
         trained_in = [section.cohort for section in (study.danhi, study.gold) if section]
+        used, entries = own[name] | _used(study, name), _entries(study.cohorts[name])
+        study = _without(study, name, {key for key in entries if any(map(is_on_demand, entries[key]))} - used)
         if name not in trained_in and not all(c.has_deaths for c in study.cohorts[name].chosen_cycles):
-            study = _without(study, name, _unneeded(study.cohorts[name], own[name] | _used(study, name)))
+            study = _without(study, name, _unneeded(study.cohorts[name], used))
     return study
 
 
@@ -58,12 +61,15 @@ def _used(study: Study, name: str) -> set[str]:
     plan, used = Plan(study), set()
     for clock in map(plan.clocks.__getitem__, plan.scored_in(name)):
         for holder in filter(None, [clock.model, clock.training]):
-            used |= {marker.name for marker in holder.inputs}
+            used |= {marker.column for marker in holder.inputs}
+        used |= {marker.column for marker in (clock.selecting.candidates if clock.selecting else ())}
         used |= {*clock.needs, *(DISEASES if clock.exclusions else ())}
     if study.study and study.study.cohort == name:
-        used |= set(re.findall(r"\w+", json.dumps(study.study.plain())))
+        words = re.findall(r"\w+", json.dumps(study.study.plain()))
+        used |= {study.cohorts[name].variables.get(word, word) for word in words}
     used |= {part for key in used for part in _BUILT_FROM.get(key, ())}
     cohort = study.cohorts[name]
+    used |= {part for key in used for part in cohort.parts(key)}
     columns = {cohort.variables.get(key, key) for key in (*used, *cohort.covariates)}
     return used | ({"fasting_weight"} if any(map(cohort.is_fasting, columns)) else set())
 

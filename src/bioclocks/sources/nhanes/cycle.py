@@ -13,7 +13,14 @@ from bioclocks.sources.nhanes.cdc_table import CdcTable
 from bioclocks.sources.nhanes.codes import codes_in
 from bioclocks.sources.nhanes.files import cycle_tables, mortality_file, usual_tables
 from bioclocks.sources.nhanes.named import find_variables
-from bioclocks.sources.nhanes.variables import ORIGINS, asked_in, cdc_names, harmonised, own_columns
+from bioclocks.sources.nhanes.variables import (
+    ORIGINS,
+    asked_in,
+    cdc_names,
+    harmonised,
+    is_on_demand,
+    own_columns,
+)
 from bioclocks.sources.nhanes.weights import Offered
 
 ADULT_AGE = 18
@@ -41,14 +48,19 @@ def read_cycle(cohort: Cohort, cycle: Cycle, fetch: Callable[[str], bytes]) -> C
     tables = {name: CdcTable(name, fetch(f"{name}.xpt")) for name in cycle_tables(cohort, cycle)}
     usual = usual_tables(own_columns(cohort.source_columns), cycle)
     # Both give a table and a variable: for each of our own variables, and for each column by CDC's name.
+    columns = own_columns(cohort.source_columns)
+    wanted = {variable for column in columns for variable in ORIGINS[column]}
     ours = {
         name: (table, _spelling(tables[table], spellings))
         for stem, table in usual.items()
         for name, spellings in asked_in(cycle)[stem].items()
+        if name in wanted or not is_on_demand(name)
     }
     theirs: dict[str, tuple[str, str]] = {}
+    # A table that is read only for some clock must not make the study's own names ambiguous.
+    searched = [tables[name] for name in cycle_tables(cohort, cycle, on_demand=False)]
     for name in cdc_names(cohort.source_columns):
-        theirs |= find_variables(name, list(tables.values()))
+        theirs |= find_variables(name, searched)
     status = (usual["DEMO"], _spelling(tables[usual["DEMO"]], [_STATUS]))
     places = [status, *ours.values(), *theirs.values()]
     rows = {name: table.read(v for owner, v in places if owner == name) for name, table in tables.items()}
@@ -61,13 +73,12 @@ def read_cycle(cohort: Cohort, cycle: Cycle, fetch: Callable[[str], bytes]) -> C
     if cycle.has_deaths:
         people = people.join(_mortality(fetch(mortality_file(cycle))))
     people, left_out = _examined_adults(people, cycle)
-    people = harmonised(people, cycle).join(gathered(theirs))
-    data = CycleData(
-        people, left_out, {variable for table in tables.values() for variable in table.variables}
-    )
+    unread = [name for name in ORIGINS if is_on_demand(name) and name not in columns]
+    people = harmonised(people, cycle).drop(columns=unread).join(gathered(theirs))
+    data = CycleData(people, left_out, {variable for table in searched for variable in table.variables})
     theirs["exam_weight"] = status
     for column, variables in ORIGINS.items():
-        if known := [ours[variable] for variable in variables if variable in ours]:
+        if column in people and (known := [ours[variable] for variable in variables if variable in ours]):
             theirs[column] = known[0]
     for column, (table, variable) in theirs.items():
         if column == "exam_weight" or people[column].notna().any():

@@ -6,37 +6,28 @@ from pathlib import Path
 from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.cycles import Cycle
 from bioclocks.sources.nhanes.listing import cycles_of, table_name, tables_named
-from bioclocks.sources.nhanes.variables import ORIGINS, asked_in, own_columns
+from bioclocks.sources.nhanes.variables import ORIGINS, RENAMED, asked_in, is_on_demand, own_columns
 
 # Our downloads get this time stamp, so that their arrival does not look like a change in the data.
 DOWNLOADED_AT = 946_684_800
-
-# Laboratory tables had other names in 1999, and in 2001-2003.
-_EARLY_NAMES = {
-    "BIOPRO": ("LAB18", "L40"),
-    "CBC": ("LAB25", "L25"),
-    "CRP": ("LAB11", "L11"),
-    "HDL": ("LAB13", "L13"),
-    "TCHOL": ("LAB13", "L13"),
-    "GHB": ("LAB10", "L10"),
-    "TRIGLY": ("LAB13AM", "L13AM"),
-    "GLU": ("LAB10AM", "L10AM"),
-}
 
 
 def usual_tables(columns: Iterable[str], cycle: Cycle) -> dict[str, str]:
     """CDC's name in that cycle for each table behind some of our own columns, by its modern name."""
     wanted = {"age", *(variable for column in columns for variable in ORIGINS[column])}
-    year, tables = cycle.first_year, {}
+    tables = {}
     for name, variables in asked_in(cycle).items():
         if wanted & variables.keys():
-            stem = _EARLY_NAMES[name][year > 1999] if year < 2005 and name in _EARLY_NAMES else name
-            tables[name] = stem if year == 1999 else table_name(stem, cycle.letter)
+            stem = next(
+                (old for letters, old in RENAMED.get(name, {}).items() if cycle.letter in letters), name
+            )
+            tables[name] = stem if cycle.first_year == 1999 else table_name(stem, cycle.letter)
     return tables
 
 
-def cycle_tables(cohort: Cohort, cycle: Cycle) -> list[str]:
-    usual = usual_tables(own_columns(cohort.source_columns), cycle).values()
+def cycle_tables(cohort: Cohort, cycle: Cycle, on_demand: bool = True) -> list[str]:
+    columns = [name for name in own_columns(cohort.source_columns) if on_demand or not is_on_demand(name)]
+    usual = usual_tables(columns, cycle).values()
     listed = (tables_named(name, cohort.chosen_cycles).get(cycle) for name in cohort.tables)
     return list(dict.fromkeys([*usual, *filter(None, listed)]))
 

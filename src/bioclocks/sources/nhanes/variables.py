@@ -11,10 +11,14 @@ from bioclocks.markers.dictionary import FASTING
 from bioclocks.reading.headers import Headers
 
 RESOURCE = "nhanes_variables.yaml"
-VARIABLES, ONLY_IN, SPANS, CALIBRATIONS = map(
-    read_resource(RESOURCE).get, ("variables", "only_in", "spans", "calibrations")
+VARIABLES, ONLY_IN, RENAMED, SPANS, CALIBRATIONS = map(
+    read_resource(RESOURCE).get, ("variables", "only_in", "renamed", "spans", "calibrations")
 )
-DISEASES = ["hypertension", "diabetes", *VARIABLES["MCQ"]]
+DIFFICULTIES = [name for name in VARIABLES["PFQ"] if name.startswith("difficulty_")]
+YES_OR_NO = [
+    *("hypertension", "diabetes", *VARIABLES["MCQ"]),
+    *("cdc_hospital_stay", "cdc_limited_work", "cdc_walking_aid", "cdc_memory_problems"),
+]
 FUNCTION_ASKED_FROM_AGE = 60
 LINKAGE_ENDS = 2020
 
@@ -25,6 +29,7 @@ _COMBINED = _READINGS | {
     "heavy_drinking": ["ever_drank", "drinking_days", "drinks"],
     "inactivity": ["vigorous", "moderate"],
 }
+_LUNGS = ["emphysema", "bronchitis", "cdc_copd"]
 _FROM_LINKAGE = ["died", "cause", "months"]
 _MADE = ["id", "cycle", "exam_weight", "top_coded", "causes_withheld", "potential_years", *_FROM_LINKAGE]
 # Each of our own columns, and the variables behind it. The table of the first has its weight.
@@ -32,6 +37,7 @@ ORIGINS: dict[str, list[str]] = {
     **{name: [name] for name in _READ if not any(name in parts for parts in _COMBINED.values())},
     **{name: ["fasting_weight", name] for name in sorted(FASTING)},
     **_COMBINED,
+    "cdc_lung_disease": _LUNGS,
     **{name: [] for name in _MADE},
 }
 _OWN = Headers("NHANES", list(ORIGINS))
@@ -40,6 +46,10 @@ _OWN = Headers("NHANES", list(ORIGINS))
 def own_columns(names: Sequence[str]) -> list[str]:
     """Those of our own columns that some names of a column map mean."""
     return [_OWN.headers[position] for name in names for position in _OWN.find(name)]
+
+
+def is_on_demand(column: str) -> bool:
+    return column.startswith("cdc_")
 
 
 def cdc_names(names: Sequence[str]) -> list[str]:
@@ -61,14 +71,22 @@ def asked_in(cycle: Cycle) -> dict[str, dict[str, list[str]]]:
 
 def is_in(column: str, cycle: Cycle) -> bool:
     """Whether a cycle has one of our own columns."""
-    return not ORIGINS[column] or any(ORIGINS[column][0] in table for table in asked_in(cycle).values())
+    deciding = _LUNGS if ORIGINS[column] is _LUNGS else ORIGINS[column][:1]
+    return not deciding or bool(_asked(deciding, cycle))
+
+
+def _asked(variables: Sequence[str], cycle: Cycle) -> list[str]:
+    return [name for name in variables if any(name in table for table in asked_in(cycle).values())]
 
 
 def harmonised(people: pd.DataFrame, cycle: Cycle) -> pd.DataFrame:
     """All of our own columns but the weights. What was not read is missing."""
     year = cycle.first_year
     people = people.reindex(columns=[*_READ, *_FROM_LINKAGE])
-    return harmonise_answers(harmonise_measurements(people, year)).assign(
+    people = harmonise_answers(harmonise_measurements(people, year))
+    lungs = people[_asked(_LUNGS, cycle)]
+    return people.assign(
+        cdc_lung_disease=lungs.max(axis=1, skipna=False).mask((lungs == 1).any(axis=1), 1),
         cycle=year if cycle.name.isdigit() else cycle.name,
         exam_weight=np.nan,
         top_coded=(people["age"] >= (85 if year <= 2005 else 80)).astype(float),
@@ -96,7 +114,7 @@ def harmonise_measurements(people: pd.DataFrame, year: int) -> pd.DataFrame:
 def harmonise_answers(people: pd.DataFrame) -> pd.DataFrame:
     """Refused, don't know and not asked are all missing, never no."""
     people = people.copy()
-    for name in DISEASES:
+    for name in YES_OR_NO:
         people[name] = people[name].map({1: 1, 2: 0, 3: 0})
     smokes_now = people.pop("smokes_now").map({1: "current", 2: "current", 3: "former"})
     people["smoking"] = smokes_now.mask(people.pop("ever_smoked") == 2, "never")
@@ -108,5 +126,5 @@ def harmonise_answers(people: pd.DataFrame) -> pd.DataFrame:
     active = [people.pop(name).map({1: 1, 2: 0, 3: 0}) for name in ("vigorous", "moderate")]
     people["inactivity"] = (1 - active[0]).mul(1 - active[1]).mask((active[0] == 1) | (active[1] == 1), 0)
     # Younger people were asked about function only if they reported a limitation.
-    people.loc[people["age"] < FUNCTION_ASKED_FROM_AGE, list(VARIABLES["PFQ"])] = np.nan
+    people.loc[people["age"] < FUNCTION_ASKED_FROM_AGE, DIFFICULTIES] = np.nan
     return people
