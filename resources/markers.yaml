@@ -278,6 +278,97 @@ markers:
     {label: Basophil count, unit: 10^9/L, units: *counts, median: [0, 0.2], usual: [0, 5], possible: [0, 100],
      skewed: true, nhanes: {LBDBANO: 10^3/uL}, ukb: {30160: 10^9/L}, loinc: {704-7: ~, 26444-0: ~}}
 
+  hematocrit:
+    {label: Haematocrit, unit: "%", units: {fraction: 100, L/L: 100}, median: [30, 53], usual: [10, 75], possible: [3, 90],
+     aliases: [haematocrit, hct, packed cell volume], beside: [volume fraction], apart: true,
+     nhanes: {LBXHCT: "%"}, ukb: {30030: "%"}, loinc: {4544-3: ~}}
+  mch:
+    {label: MCH, unit: pg, median: [22, 36], usual: [10, 60], possible: [5, 110], apart: true,
+     aliases: [mean corpuscular hemoglobin, mean corpuscular haemoglobin, mean cell hemoglobin, mean cell haemoglobin],
+     nhanes: {LBXMCHSI: pg}, ukb: {30050: pg}, loinc: {785-6: ~}}
+  mchc:
+    {label: MCHC, unit: g/dL, units: {g/L: 0.1, mmol/L: 1.611}, state: true, median: [30, 37], usual: [22, 45],
+     possible: [12, 100], apart: true,
+     aliases: [mean corpuscular hemoglobin concentration, mean corpuscular haemoglobin concentration,
+               mean cell hemoglobin concentration, mean cell haemoglobin concentration,
+               mean corpuscular hemoglobin conc, mean cell hemoglobin conc],
+     nhanes: {LBXMC: g/dL, LBXMCHC: g/dL}, ukb: {30060: g/dL}, loinc: {786-4: ~}}
+  mean_sphered_cell_volume:
+    {label: Mean sphered cell volume, unit: fL, median: [70, 100], usual: [40, 160], possible: [30, 220], apart: true,
+     aliases: [mscv], ukb: {30270: fL}}
+  high_light_scatter_reticulocyte_pct:
+    {label: High-light-scatter reticulocytes, unit: "%", median: [0.1, 1], usual: [0, 5], possible: [0, 100],
+     skewed: true, ukb: {30290: "%"}}
+  mpv:
+    {label: Mean platelet volume, unit: fL, median: [6.5, 13], usual: [4, 18], possible: [2, 30], apart: true,
+     aliases: [mean platelet volume, mean platelet thrombocyte volume],
+     nhanes: {LBXMPSI: fL}, ukb: {30100: fL}, loinc: {32623-1: ~}}
+  # Some analysers give it in fL, which is another measure.
+  platelet_distribution_width:
+    {label: Platelet distribution width, unit: "%", state: true, median: [15, 18], usual: [12, 22], possible: [5, 100],
+     apart: true, aliases: [pdw], unlike: [fL, sd], ukb: {30110: "%"}}
+  plateletcrit:
+    {label: Plateletcrit, unit: "%", median: [0.12, 0.4], usual: [0.002, 2], possible: [0, 8], apart: true,
+     ukb: {30090: "%"}}
+
+  sodium:
+    {label: Sodium, unit: mmol/L, units: {mEq/L: 1}, median: [130, 148], usual: [105, 175], possible: [90, 260],
+     aliases: [natrium], short: [na], nhanes: {LBXSNASI: mmol/L}, loinc: {2951-2: ~}}
+  bicarbonate:
+    {label: Bicarbonate, unit: mmol/L, units: {mEq/L: 1}, median: [19, 31], usual: [8, 50], possible: [1, 80],
+     aliases: [hco3], nhanes: {LBXSC3SI: mmol/L}, loinc: {1963-8: ~, 2028-9: ~}}
+  calcium:
+    {label: Calcium, unit: mg/dL, units: {mmol/L: 4.008}, state: true, median: [8, 10.6], usual: [5, 16],
+     possible: [2, 30], short: [ca], unlike: [ionized, ionised, score, coronary],
+     nhanes: {LBXSCA: mg/dL, LBDSCASI: mmol/L}, ukb: {30680: mmol/L}, loinc: {17861-6: ~}}
+  total_protein:
+    {label: Total protein, unit: g/dL, units: {g/L: 0.1}, state: true, median: [5.5, 8.5], usual: [3, 13],
+     possible: [1, 20], aliases: [protein total], beside: [protein], nhanes: {LBXSTP: g/dL, LBDSTPSI: g/L},
+     ukb: {30860: g/L}, loinc: {2885-2: ~}}
+  globulin:
+    {label: Globulin, unit: g/dL, units: {g/L: 0.1}, state: true, median: [2, 4.2], usual: [0.5, 9], possible: [0.1, 16],
+     unlike: [alpha, beta, gamma, binding, albumin], nhanes: {LBXSGB: g/dL, LBDSGBSI: g/L}, loinc: {10834-0: ~}}
+  cystatin_c:
+    {label: Cystatin C, unit: mg/L, units: {mg/dL: 10}, median: [0.55, 2.5], usual: [0.2, 12], possible: [0.05, 25],
+     skewed: true, aliases: [cystatin, cysc], nhanes: {SSCYST: mg/L}, ukb: {30720: mg/L}, loinc: {33863-2: ~}}
+  nt_probnp:
+    {label: NT-proBNP, unit: pg/mL, units: {ng/L: 1, pmol/L: 8.457}, state: true, median: [10, 3000], usual: [1, 70000],
+     possible: [0, 500000], skewed: true, nhanes: {SSBNP: pg/mL}, loinc: {33762-6: ~}}
+  apoa1:
+    {label: Apolipoprotein A1, unit: g/L, units: {mg/dL: 0.01}, state: true, median: [1, 2], usual: [0.3, 3.5],
+     possible: [0, 6], aliases: [apolipoprotein a1, apolipoprotein a i], ukb: {30630: g/L}, loinc: {1869-7: ~}}
+  shbg:
+    {label: SHBG, unit: nmol/L, median: [15, 130], usual: [2, 700], possible: [0.1, 2000], skewed: true, apart: true,
+     aliases: [sex hormone binding globulin], nhanes: {LBXSHBG: nmol/L}, ukb: {30830: nmol/L}, loinc: {13967-5: ~}}
+  iron:
+    {label: Iron, unit: ug/dL, units: {umol/L: 5.585}, state: true, median: [45, 140], usual: [2, 500],
+     possible: [0, 5000], unlike: [binding, saturation, "%"], nhanes: {LBXIRN: ug/dL, LBDIRNSI: umol/L},
+     loinc: {2498-4: ~}}
+  tibc:
+    {label: Total iron-binding capacity, unit: ug/dL, units: {umol/L: 5.585}, state: true, median: [220, 480],
+     usual: [60, 900], possible: [10, 2000], apart: true, aliases: [iron binding capacity],
+     nhanes: {LBXTIB: ug/dL, LBDTIB: ug/dL, LBDTIBSI: umol/L}, loinc: {2500-7: ~}}
+  transferrin_saturation:
+    {label: Transferrin saturation, unit: "%", units: {fraction: 100}, median: [12, 45], usual: [0.5, 110],
+     possible: [0, 250], apart: true, aliases: [tsat, iron saturation], nhanes: {LBXPCT: "%", LBDPCT: "%"},
+     loinc: {2502-3: ~}}
+  ferritin:
+    {label: Ferritin, unit: ng/mL, units: {ug/L: 1}, median: [15, 500], usual: [1, 10000], possible: [0, 500000],
+     skewed: true, nhanes: {LBXFER: ng/mL, LBDFERSI: ug/L}, loinc: {2276-4: ~}}
+  folate:
+    {label: Serum folate, unit: ng/mL, units: {nmol/L: 0.4414, ug/L: 1}, state: true, median: [3, 30], usual: [0.3, 200],
+     possible: [0, 2000], skewed: true, unlike: [rbc, red cell, red blood cell, erythrocyte],
+     nhanes: {LBXFOL: ng/mL, LBDFOLSI: nmol/L}, loinc: {2284-8: ~}}
+  vitamin_b12:
+    {label: Vitamin B12, unit: pg/mL, units: {pmol/L: 1.355, ng/L: 1}, state: true, median: [200, 900],
+     usual: [30, 20000], possible: [5, 500000], skewed: true, apart: true, aliases: [b12, vit b12, cobalamin],
+     unlike: [active], nhanes: {LBXB12: pg/mL, LBDB12SI: pmol/L}, loinc: {2132-9: ~}}
+  vitamin_d:
+    {label: Vitamin D (25-hydroxy), unit: ng/mL, units: {nmol/L: 0.4006, ug/L: 1}, state: true, median: [9, 45],
+     usual: [1, 200], possible: [0, 2000], skewed: true, apart: true,
+     aliases: [vit d, 25 hydroxyvitamin d, 25 oh d], beside: [25 oh, 25 hydroxy], unlike: [dihydroxy, pg/mL, pmol/L],
+     nhanes: {LBXVIDMS: nmol/L, LBDVIDMS: nmol/L}, ukb: {30890: nmol/L}, loinc: {62292-8: ~}}
+
   urine_albumin:
     {label: Urine albumin, unit: mg/L, units: {mg/dL: 10, g/L: 1000}, state: true, median: [2, 300], usual: [0, 25000],
      possible: [0, 100000], skewed: true, apart: true,
@@ -320,6 +411,15 @@ markers:
   walking_aid: {label: Needs an aid to walk, <<: *yes_or_no}
   limited_work: {label: Health prevents work, <<: *yes_or_no}
   memory_problems: {label: Limited by poor memory or confusion, <<: *yes_or_no}
+  health_change:
+    {label: Health against a year ago, unit: "", answers: {1: Better, 2: Worse, 3: About the same},
+     median: [1, 3], usual: [1, 3], possible: [1, 3], nhanes: {HUQ020: ~}}
+  care_visits_code:
+    {label: Times seen for health care in the past year, unit: "", median: [0, 5], usual: [0, 5], possible: [0, 5],
+     answers: {0: Never, 1: Once, 2: 2-3 times, 3: 4-9 times, 4: 10-12 times, 5: Over 12 times}, nhanes: {HUQ050: ~}}
+  # docs/methods.md lists them.
+  linage2_conditions:
+    {label: Number of LinAge2's conditions, unit: of 22, median: [0, 12], usual: [0, 22], possible: [0, 22]}
 
 # A study cannot give these names to its own markers. Never add one: any other name yields to the study's meaning.
 reserved:
@@ -394,6 +494,7 @@ spellings:
   10^12/L: [/pL, E12/L, T/L, Tpt/L, tera/L]
   cells/uL: [10^6/L]
   fL: [um3, femtoliters, femtolitres, cu um]
+  pg: [picograms]
   mmHg: [torr]
   /min: [beats/min, beats/minute, 1/min]
   cm: [centimeters, centimetres]
@@ -408,4 +509,4 @@ spellings:
   days: [day]
 
 # Units that no marker is converted from. A header that has one must not be taken to have none.
-unconverted: [ng/L, ng/dL, ug/dL, pg/mL, mg/mL, pmol/L, nkat/L, U/mL, kU/L, lakh/uL, ft, feet, stone, oz, npx]
+unconverted: [ng/dL, mg/mL, nkat/L, U/mL, kU/L, lakh/uL, ft, feet, stone, oz, npx]

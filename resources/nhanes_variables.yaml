@@ -9,6 +9,7 @@ variables:
     ethnicity: [RIDRETH1]
     education: [DMDEDUC2]
     income_to_poverty: [INDFMPIR]
+    cdc_age_months: [RIDAGEEX]
   BMX:
     bmi: [BMXBMI]
     waist: [BMXWAIST]
@@ -22,6 +23,8 @@ variables:
     dbp_3: [BPXDI3]
     dbp_4: [BPXDI4]
     pulse_1: [BPXPLS]
+    cdc_released_sbp: [BPXSAR]
+    cdc_released_dbp: [BPXDAR]
   BPXO:
     sbp_1: [BPXOSY1]
     sbp_2: [BPXOSY2]
@@ -47,6 +50,18 @@ variables:
     potassium: [LBXSKSI]
     chloride: [LBXSCLSI]
     phosphate: [LBXSPH, LBDSPH]
+    cdc_sodium: [LBXSNASI]
+    cdc_bicarbonate: [LBXSC3SI]
+    cdc_calcium: [LBDSCASI]
+    cdc_total_protein: [LBDSTPSI]
+    cdc_globulin: [LBDSGBSI]
+    cdc_released_bun: [LBDSBUSI]
+    cdc_released_glucose: [LBDSGLSI]
+    cdc_released_phosphate: [LBDSPHSI]
+    cdc_released_bilirubin: [LBDSTBSI]
+    cdc_released_uric_acid: [LBDSUASI]
+    cdc_released_creatinine: [LBDSCRSI]
+    cdc_released_triglycerides: [LBDSTRSI]
   CBC:
     hemoglobin: [LBXHGB]
     lymphocyte_pct: [LBXLYPCT]
@@ -59,14 +74,25 @@ variables:
     eosinophil_pct: [LBXEOPCT]
     basophil_pct: [LBXBAPCT]
     platelets: [LBXPLTSI]
+    cdc_hematocrit: [LBXHCT]
+    cdc_mch: [LBXMCHSI]
+    cdc_mchc: [LBXMC, LBXMCHC]
+    cdc_mpv: [LBXMPSI]
+    cdc_lymphocyte_count: [LBDLYMNO]
+    cdc_monocyte_count: [LBDMONO]
+    cdc_neutrophil_count: [LBDNENO]
+    cdc_eosinophil_count: [LBDEONO]
+    cdc_basophil_count: [LBDBANO]
   CRP:
     crp: [LBXCRP]
   HSCRP:
     crp: [LBXHSCRP]
   HDL:
     hdl: [LBDHDL, LBXHDD, LBDHDD]
+    cdc_released_hdl: [LBDHDLSI]
   TCHOL:
     total_cholesterol: [LBXTC]
+    cdc_released_total_cholesterol: [LBDTCSI]
   GHB:
     hba1c: [LBXGH]
   TRIGLY:
@@ -92,9 +118,16 @@ variables:
     emphysema: [MCQ160G]
     liver_disease: [MCQ160L]
     cdc_copd: [MCQ160O, MCQ160P]
+    cdc_asthma: [MCQ010]
+    cdc_anaemia: [MCQ053]
+    cdc_angina: [MCQ160D]
+    cdc_thyroid: [MCQ160I]
+    cdc_overweight: [MCQ160J]
   HUQ:
     health: [HUQ010]
     cdc_hospital_stay: [HUQ070, HUD070, HUQ071]
+    cdc_health_change: [HUQ020]
+    cdc_care_visits: [HUQ050]
   SMQ:
     ever_smoked: [SMQ020]
     smokes_now: [SMQ040]
@@ -129,8 +162,33 @@ variables:
   ALB_CR:
     cdc_urine_albumin: [URXUMA]
     cdc_urine_creatinine: [URXUCR]
+    cdc_released_urine_albumin: [URXUMASI]
+    cdc_released_urine_creatinine: [URXUCRSI]
   COT:
     cdc_cotinine: [LBXCOT]
+  IRON:
+    cdc_iron: [LBDIRNSI]
+    cdc_tibc: [LBDTIBSI]
+    cdc_transferrin_saturation: [LBXPCT, LBDPCT]
+  NUTRIENTS:
+    cdc_ferritin: [LBDFERSI]
+    cdc_folate: [LBDFOLSI]
+    cdc_vitamin_b12: [LBDB12SI]
+  SSBNP_A:
+    cdc_nt_probnp: [SSBNP]
+  SSCARD_A:
+    cdc_cystatin_c: [SSCYST]
+  VID:
+    cdc_vitamin_d: [LBDVIDMS, LBXVIDMS]
+  TST:
+    cdc_shbg: [LBXSHBG]
+  KIQ_U:
+    cdc_weak_kidneys: [KIQ020, KIQ022]
+  OSQ:
+    cdc_broken_hip: [OSQ010A]
+    cdc_broken_wrist: [OSQ010B]
+    cdc_broken_spine: [OSQ010C]
+    cdc_osteoporosis: [OSQ060]
 
 # The stems that a table had in other cycles, by their letters.
 renamed:
@@ -144,6 +202,15 @@ renamed:
   GLU: {A: LAB10AM, BC: L10AM}
   ALB_CR: {A: LAB16, BC: L16}
   COT: {A: LAB06, B: L06, C: L06COT, EFG: COTNAL}
+  IRON: {A: LAB06, B: L40FE}
+  NUTRIENTS: {A: LAB06, B: L06}
+  KIQ_U: {A: KIQ}
+
+# The answers of which LinAge2 counts each yes. The first decides which cycles have the count.
+conditions:
+  [cdc_weak_kidneys, hypertension, diabetes, cdc_asthma, cdc_anaemia, arthritis, coronary_disease, cdc_angina,
+   heart_attack, stroke, emphysema, cdc_thyroid, cdc_overweight, bronchitis, liver_disease, cancer, cdc_broken_hip,
+   cdc_broken_wrist, cdc_broken_spine, cdc_osteoporosis, cdc_memory_problems, cdc_hospital_stay]
 
 # The letters of the cycles that have a table or a variable, where not all do.
 only_in:
@@ -161,6 +228,33 @@ only_in:
   sitting_minutes: EFGHIJPL
   cdc_copd: HIJPL
   cdc_hospital_stay: ABCDEFGHIJP
+  cdc_health_change: ABCDEFGHIJ
+  cdc_care_visits: ABCDEFG
+  SSBNP_A: ABC
+  SSCARD_A: ABC
+  VID: BCDEFGHIJL
+  TST: HI
+  # The rest are taken only where LinAge2 can be scored.
+  IRON: AB
+  NUTRIENTS: AB
+  KIQ_U: AB
+  OSQ: AB
+  cdc_thyroid: A
+  cdc_overweight: AB
+  cdc_age_months: AB
+  cdc_released_bun: AB
+  cdc_released_glucose: AB
+  cdc_released_phosphate: AB
+  cdc_released_bilirubin: AB
+  cdc_released_uric_acid: AB
+  cdc_released_creatinine: AB
+  cdc_released_triglycerides: AB
+  cdc_released_sbp: AB
+  cdc_released_dbp: AB
+  cdc_released_hdl: AB
+  cdc_released_total_cholesterol: AB
+  cdc_released_urine_albumin: AB
+  cdc_released_urine_creatinine: AB
 
 # Files whose cycles their names do not show.
 spans:

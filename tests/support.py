@@ -25,7 +25,7 @@ from bioclocks.reading.checksum import sha256
 from bioclocks.sources.simulate.cohorts import simulate
 
 ROOT = Path(__file__).parents[1]
-UNITS = {name: marker.unit for name, marker in dictionary().items()}
+UNITS = {name: marker.unit for name, marker in dictionary().items() if marker.unit}
 OUTCOME = {"follow_up": "days", "follow_up_unit": "days"}
 PHENOAGE = ["albumin", "creatinine", "glucose", "crp", "lymphocyte_pct", "mcv", "rdw", "alp", "wbc"]
 CASES = ROOT / "tests/cases"

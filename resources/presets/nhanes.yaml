@@ -78,6 +78,48 @@ columns:
   urine_albumin: {column: cdc_urine_albumin, unit: mg/L}
   urine_creatinine: {column: cdc_urine_creatinine, unit: mg/dL}
   cotinine: {column: cdc_cotinine, unit: ng/mL}
+  sodium: cdc_sodium
+  bicarbonate: cdc_bicarbonate
+  calcium: {column: cdc_calcium, unit: mmol/L}
+  total_protein: {column: cdc_total_protein, unit: g/L}
+  globulin: {column: cdc_globulin, unit: g/L}
+  hematocrit: cdc_hematocrit
+  mch: cdc_mch
+  mchc: {column: cdc_mchc, unit: g/dL}
+  mpv: cdc_mpv
+  lymphocyte_count: {column: cdc_lymphocyte_count, unit: 10^3/uL}
+  monocyte_count: {column: cdc_monocyte_count, unit: 10^3/uL}
+  neutrophil_count: {column: cdc_neutrophil_count, unit: 10^3/uL}
+  eosinophil_count: {column: cdc_eosinophil_count, unit: 10^3/uL}
+  basophil_count: {column: cdc_basophil_count, unit: 10^3/uL}
+  iron: {column: cdc_iron, unit: umol/L}
+  tibc: {column: cdc_tibc, unit: umol/L}
+  transferrin_saturation: cdc_transferrin_saturation
+  ferritin: {column: cdc_ferritin, unit: ug/L}
+  folate: {column: cdc_folate, unit: nmol/L}
+  vitamin_b12: {column: cdc_vitamin_b12, unit: pmol/L}
+  nt_probnp: {column: cdc_nt_probnp, unit: pg/mL}
+  cystatin_c: cdc_cystatin_c
+  vitamin_d: {column: cdc_vitamin_d, unit: nmol/L}
+  shbg: cdc_shbg
+  health_change: {column: cdc_health_change, missing: [7, 9]}
+  care_visits_code: {column: cdc_care_visits, missing: [77, 99]}
+  linage2_conditions: {column: cdc_linage2_conditions, keep: [7, 9]}
+  # For a model that was fitted to CDC's values as they are: uncalibrated, and rounded in SI units.
+  released:age: {column: cdc_exact_age, check_unit: false}
+  released:bun: {column: cdc_released_bun, unit: mmol/L, check_unit: false}
+  released:glucose: {column: cdc_released_glucose, unit: mmol/L, check_unit: false}
+  released:phosphate: {column: cdc_released_phosphate, unit: mmol/L, check_unit: false}
+  released:bilirubin: {column: cdc_released_bilirubin, unit: umol/L, check_unit: false}
+  released:uric_acid: {column: cdc_released_uric_acid, unit: umol/L, check_unit: false}
+  released:creatinine: {column: cdc_released_creatinine, unit: umol/L, check_unit: false}
+  released:triglycerides: {column: cdc_released_triglycerides, unit: mmol/L, check_unit: false}
+  released:sbp: {column: cdc_released_sbp, unit: mmHg, check_unit: false}
+  released:dbp: {column: cdc_released_dbp, unit: mmHg, check_unit: false}
+  released:hdl: {column: cdc_released_hdl, unit: mmol/L, check_unit: false}
+  released:total_cholesterol: {column: cdc_released_total_cholesterol, unit: mmol/L, check_unit: false}
+  released:urine_albumin: {column: cdc_released_urine_albumin, unit: mg/L, check_unit: false}
+  released:urine_creatinine: {column: cdc_released_urine_creatinine, unit: umol/L, check_unit: false}
   frailty:
     hypertension: hypertension
     diabetes: diabetes

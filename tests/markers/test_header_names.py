@@ -168,7 +168,7 @@ def test_what_only_comes_near_is_nothing(header):
         ("Albumin", "mg/L", None),
         ("Heart rate", "{beats}/min", "pulse"),
         ("30525-0", "a", "age"),
-        ("Sodium", "mmol/L", None),
+        ("Lithium", "mmol/L", None),
     ],
 )
 def test_a_rows_unit_is_evidence(test, unit, name):
@@ -207,9 +207,16 @@ def test_uk_biobank_fields_against_its_schema(shared):
 def test_the_names_that_presets_know(path):
     for name, entry in yaml.safe_load(path.read_text())["columns"].items():
         columns = entry.get("column") if isinstance(entry, dict) else entry
-        if name in dictionary() and isinstance(columns, str) and "*" not in columns:
+        if (
+            name in dictionary()
+            and isinstance(columns, str)
+            and "*" not in columns
+            and not dictionary()[name].answers
+        ):
             for header in columns.split("|"):
-                assert identify(header) in (name, "urea" if name == "bun" else name), header
+                assert identify(header.removeprefix("cdc_")) in (name, "urea" if name == "bun" else name), (
+                    header
+                )
 
 
 def test_fifty_thousand_headers_are_matched_quickly():

@@ -68,7 +68,7 @@ def test_no_statement_overrides_a_header():
         ages(case(19), columns={"lymphocyte_pct": "Lymphocytes (10^9/L)"}, units={"lymphocyte_pct": "%"})
     with pytest.raises(BioclocksError, match="header says mg/dL"):
         ages(case(18), units={"creatinine": "umol/L"})
-    with pytest.raises(BioclocksError, match="'urine'"):
+    with pytest.raises(BioclocksError, match="this is urine_creatinine"):
         ages(case(0).assign(**{"creatinine (urine)": 1}), columns={"creatinine": "creatinine (urine)"})
 
 

@@ -9,14 +9,31 @@ from support import ROOT
 from bioclocks.markers.derived import DERIVED
 from bioclocks.markers.dictionary import dictionary
 
-ATOMS = {"C": 12.011, "H": 1.008, "N": 14.007, "O": 15.999, "P": 30.974}
+ATOMS = {
+    "C": 12.011,
+    "H": 1.008,
+    "N": 14.007,
+    "O": 15.999,
+    "P": 30.974,
+    "Ca": 40.078,
+    "Fe": 55.845,
+    "Co": 58.933,
+}
 GLUCOSE = {"C": 6, "H": 12, "O": 6}
 CHOLESTEROL = {"C": 27, "H": 46, "O": 1}
+CREATININE = {"C": 4, "H": 7, "N": 3, "O": 1}
 FORMULAS = {
     **dict.fromkeys(["glucose", "fasting_glucose"], GLUCOSE),
     **dict.fromkeys(["total_cholesterol", "hdl", "ldl"], CHOLESTEROL),
     "triglycerides": {"C": 57, "H": 104, "O": 6},  # as triolein
-    "creatinine": {"C": 4, "H": 7, "N": 3, "O": 1},
+    **dict.fromkeys(["creatinine", "urine_creatinine"], CREATININE),
+    "cotinine": {"C": 10, "H": 12, "N": 2, "O": 1},
+    "calcium": {"Ca": 1},
+    "iron": {"Fe": 1},
+    "tibc": {"Fe": 1},
+    "folate": {"C": 19, "H": 19, "N": 7, "O": 6},
+    "vitamin_b12": {"C": 63, "H": 88, "Co": 1, "N": 14, "O": 14, "P": 1},
+    "vitamin_d": {"C": 27, "H": 44, "O": 2},
     "urea": {"C": 1, "H": 4, "N": 2, "O": 1},
     "bun": {"N": 2},
     "uric_acid": {"C": 5, "H": 4, "N": 4, "O": 3},
@@ -25,15 +42,17 @@ FORMULAS = {
 }
 GRAMS_A_MOLE = {name: sum(ATOMS[a] * n for a, n in formula.items()) for name, formula in FORMULAS.items()}
 # One haem's share of haemoglobin. CRP's is from the AMA's 9.524 nmol/L for 1 mg/L.
-GRAMS_A_MOLE |= {"hemoglobin": 16114.5, "crp": 1e6 / 9.524}
-MOLES = {"mmol/L": 1e-3, "umol/L": 1e-6, "nmol/L": 1e-9}
+GRAMS_A_MOLE |= {"hemoglobin": 16114.5, "mchc": 16114.5, "nt_probnp": 8457, "crp": 1e6 / 9.524}
+MOLES = {"mmol/L": 1e-3, "umol/L": 1e-6, "nmol/L": 1e-9, "pmol/L": 1e-12}
 # Each in the base unit of its kind.
 SIZES = {"g/L": 1, "g/dL": 10, "mg/dL": 0.01, "mg/L": 0.001, "mmol/L": 1e-3, "mEq/L": 1e-3}
 SIZES |= {"10^9/L": 1e9, "G/L": 1e9, "10^12/L": 1e12, "cells/uL": 1e6}
 SIZES |= {f"10^{power}/uL": 10**power * 1e6 for power in (3, 4, 6)}
 SIZES |= {"m": 1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "kg": 1, "lb": 1 / 2.20462, "L": 1, "mL": 0.001}
 SIZES |= {"kPa": 1000, "mmHg": 133.322, "U/L": 1 / 60, "ukat/L": 1, "/min": 1, "bpm": 1}
-SIZES |= {"%": 0.01, "fraction": 1}
+SIZES |= {"%": 0.01, "fraction": 1, "L/L": 1}
+SIZES |= {"ug/dL": 1e-5, "ug/L": 1e-6, "ng/mL": 1e-6, "ng/L": 1e-9, "pg/mL": 1e-9}
+SIZES |= {"mg/g": 1e-3, "ug/mg": 1e-3} | dict.fromkeys(["mg/mmol", "g/mol"], 1 / GRAMS_A_MOLE["creatinine"])
 CONVERSIONS = [(name, unit) for name, marker in dictionary().items() for unit in marker.units]
 
 

@@ -41,7 +41,7 @@ def test_the_weights_and_markers_behind_a_variable():
     covariates = {"protein": "LBXSAL", "size": {"column": "bmi", "cuts": [25]}, "fat": "triglycerides"}
     cohort = Cohort.parse({"source": "nhanes", "covariates": covariates})
     assert [cohort.markers_behind(name) for name in ("protein", "size", "sex")] == [
-        {"albumin"},
+        {"albumin", "globulin"},
         {"bmi"},
         set(),
     ]

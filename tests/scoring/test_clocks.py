@@ -25,6 +25,7 @@ from bioclocks.clocks.inputs import standard_input
 from bioclocks.clocks.registry import shipped_models
 from bioclocks.evaluation.models import marker_curves
 from bioclocks.markers.dictionary import dictionary
+from bioclocks.markers.names import identify
 
 PERSON = {"age": 50, "mcv": 90, "rdw": 13, "lymphocyte_pct": 30, "glucose (mmol/L)": 5}
 GOLD_CASE = PERSON | {
@@ -193,8 +194,21 @@ def test_the_bands_of_a_curve_are_as_wide_as_it_varies_between_studies():
     assert 0.7 < errors.std() < 1.2
 
 
+def with_inputs_of(model, people):
+    """Where the model cannot do without what the simulator does not give, plausible values are drawn."""
+    rng, added = np.random.default_rng(1), {}
+    for marker in model.inputs:
+        if marker.kind == "feature":
+            added[marker.name] = rng.normal(size=len(people))
+        elif not (model.max_missing or marker.optional or any(marker.name == identify(c) for c in people)):
+            known = dictionary()[marker.name]
+            added[f"{marker.name} ({known.unit})"] = rng.uniform(*known.median, len(people))
+    return people.join(pd.DataFrame(added, people.index))
+
+
 @pytest.mark.parametrize("name", shipped_models())
 def test_a_score_is_the_same_alone_as_in_a_crowd_and_its_parts_sum_to_it(name, adults):
+    adults = with_inputs_of(bioclocks.load_model(name), adults)
     crowd = score(adults, name, explain=True)
     alone = pd.concat([score(adults[i : i + 1], name, explain=True) for i in (0, 1500, 5000)])
     assert_allclose(alone[f"{name}_age"], crowd.loc[alone.index, f"{name}_age"], atol=1e-9, rtol=0)

@@ -95,4 +95,6 @@ def score(
     blocks = [added for _, added in scorer.blocks()]
     said(+table.dialect.counts, table.dialect.remarks)
     added = {name: pa.chunked_array([block[name] for block in blocks]).to_numpy() for name in blocks[0]}
-    return (people if scorer.table is table else as_frame(scorer.table)).assign(**added)
+    kept = people if scorer.table is table else as_frame(scorer.table)
+    kept = kept.drop(columns=[name for name in added if name in kept])
+    return pd.concat([kept, pd.DataFrame(added, kept.index)], axis=1)

@@ -20,6 +20,7 @@ from bioclocks.cohort.recognise import Recogniser, Statements
 from bioclocks.cohort.split import Split
 from bioclocks.cohort.wording import PYTHON
 from bioclocks.errors import BioclocksError, TooThin, did_you_mean
+from bioclocks.markers.dictionary import OWN, dictionary, yields_its_name
 from bioclocks.reading.frame import Frame
 
 
@@ -87,7 +88,9 @@ def fit(
     names = dict.fromkeys(markers or recipe.markers or gold.MARKERS)
     if clashes := NOT_MARKERS.intersection(names):
         raise BioclocksError(f"'{min(clashes)}' already has a meaning. Give your marker another name.")
-    inputs = [standard_input(name, stated.units.get(name)) for name in names]
+    usual = {*(recipe.markers or ()), *recipe.extra}
+    own = {name for name in names if name not in usual and _is_own(name, table.names, stated)}
+    inputs = [standard_input(OWN + name if name in own else name, stated.units.get(name)) for name in names]
     extra = [] if markers else [standard_input(name) for name in recipe.extra if name not in names]
 
     recogniser = Recogniser(table.headers, stated, PYTHON, list(names))
@@ -117,3 +120,11 @@ def fit(
     return model.noting(
         *(note for note in said(+blocks.source.counts, blocks.source.remarks) if NOT_USED in note)
     )
+
+
+def _is_own(name: str, headers: Sequence[str], stated: Statements) -> bool:
+    """A plain column is taken as it is, like any marker of one's own, unless it is given one of our units."""
+    if not yields_its_name(name) or dictionary()[name].answers:
+        return False
+    unit = stated.units.get(name)
+    return not dictionary()[name].knows(unit) if unit else name in (*headers, *stated.columns)

@@ -6,6 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from bioclocks.clocks.inputs import Input
 from bioclocks.clocks.registry import load_model, shipped_models
 from bioclocks.markers.dictionary import dictionary
 
@@ -17,21 +18,29 @@ def list_models() -> None:
         model = load_model(name)
         about = model.provenance
         needs = ["age", "sex"] if model.sexes else ["age"]
-        needs += [f"{marker.name} ({marker.unit})" for marker in model.inputs]
+        needs += [_with_unit(marker) for marker in model.inputs if not marker.optional]
+        population = POPULATIONS.get(about.population or "", about.population or "not stated")
         size = f", {about.people:,} people" if about.people else ""
         details = {
             "Needs": ", ".join(needs)
             + (f"; up to {model.max_missing:.0%} of the markers may be missing" if model.max_missing else ""),
-            "Trained on": POPULATIONS.get(about.population or "", about.population or "not stated")
+            "Optional": ", ".join(_with_unit(marker) for marker in model.inputs if marker.optional),
+            "Trained on": about.settings.get("trained_on", population)
             + ", ages {:g}-{:g}".format(*model.ages)
             + size,
             "Source": about.source + ("" if about.published else "; trained by bioclocks"),
+            "Licence": about.settings.get("licence", ""),
         }
         print(f"{name}: {model.title}")
         for label, text in details.items():
-            print(textwrap.fill(text, 100, initial_indent=f"  {label:<12}", subsequent_indent=" " * 14))
+            if text:
+                print(textwrap.fill(text, 100, initial_indent=f"  {label:<12}", subsequent_indent=" " * 14))
         print()
     print("Units in brackets are the formulas' own. Your data can be in any that `bioclocks markers` lists.")
+
+
+def _with_unit(marker: Input) -> str:
+    return f"{marker.name} ({marker.unit})" if marker.unit else marker.name
 
 
 def list_markers() -> None:
@@ -47,7 +56,9 @@ def list_markers() -> None:
         table.add_row(
             f"{name} *" if marker.state else name,
             marker.label,
-            ", ".join(marker.accepted_units),
+            ", ".join(
+                [f"{code} {text.lower()}" for code, text in marker.answers.items()] or marker.accepted_units
+            ),
             ", ".join([*marker.aliases, *marker.nhanes, *marker.loinc]),
         )
     Console(markup=False).print(table)

@@ -107,7 +107,8 @@ class _Proposal:
         yield self._entry("died", died)
 
     def markers(self) -> Iterator[str]:
-        for name in dictionary():
+        # A column such as `stroke` may as well be an outcome, so no answer is proposed.
+        for name in (name for name, marker in dictionary().items() if not marker.answers):
             found = self.choice.best(name)
             if len(found) > 1 and self.choice.are_repeats(name, found):
                 headers = [self.table.names[position] for position in found]

@@ -48,10 +48,14 @@ class Clock:
             model.title or model.name,
             model.provenance.source,
             "published" if model.provenance.published else "saved",
-            needs=[] if model.max_missing else [marker.column for marker in model.inputs],
+            needs=[]
+            if model.max_missing
+            else [marker.columns[0] for marker in model.inputs if not marker.optional],
             model=model,
             min_age=min_age,
-            league_set=OMICS if has_features else model.league_set,
+            league_set=OMICS
+            if has_features
+            else model.provenance.settings.get("league_set", model.league_set),
             asked_for=asked_for,
             is_benchmark=is_benchmark,
         )
@@ -63,7 +67,7 @@ class Clock:
     @property
     def markers(self) -> list[str]:
         holder = self.training or self.model
-        return [marker.name for marker in holder.inputs] if holder else []
+        return [marker.stored_as for marker in holder.inputs] if holder else []
 
     @property
     def outcome(self) -> str | None:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from bioclocks.clocks.span import span
 from bioclocks.errors import TooThin
-from bioclocks.markers.dictionary import dictionary
+from bioclocks.markers.dictionary import OWN, RELEASED, dictionary, own_column
 from bioclocks.stats.arrays import Mask, Matrix, Vector
 
 # Columns by name, in the dictionary's units. Besides markers: age, male, and for training time, event, draw.
@@ -22,7 +22,12 @@ class Stored(BaseModel):
 
 
 class Input(Stored):
-    """`range`, `limits`, `mean` and `sd` are on the scale of the formula: in `unit`, after `transform`."""
+    """`range`, `limits`, `mean` and `sd` are on the scale of the formula: in `unit`, after `transform`.
+
+    optional  where it is missing, it is held at `mean`
+    released  a survey's value as released is taken before its harmonised one
+    also      other spellings of a feature
+    """
 
     name: str
     kind: Literal["marker", "custom", "feature"] = "marker"
@@ -33,6 +38,9 @@ class Input(Stored):
     mean: float = 0.0
     sd: float | None = None
     panel: str | None = None
+    optional: bool | None = None
+    released: bool | None = None
+    also: list[str] | None = None
 
     @model_validator(mode="after")
     def _is_coherent(self) -> "Input":
@@ -47,7 +55,18 @@ class Input(Stored):
     @property
     def column(self) -> str:
         """Its name beside a cohort's own columns. A protein named albumin is not the laboratory's albumin."""
-        return f"feature:{self.name}" if self.kind == "feature" else self.name
+        return f"feature:{self.name}" if self.kind == "feature" else self.stored_as
+
+    @property
+    def stored_as(self) -> str:
+        """Its name in the table that holds it."""
+        return own_column(self.name) if self.kind == "custom" else self.name
+
+    @property
+    def columns(self) -> list[str]:
+        """All that can serve, the preferred first."""
+        first = [RELEASED + self.name] if self.released else []
+        return [*first, self.column, *(f"feature:{name}" for name in self.also or ())]
 
     def values(self, people: People) -> Vector:
         """On the formula's scale, and missing where the value cannot be used."""
@@ -70,7 +89,7 @@ def standard_input(name: str, unit: str | None = None, transform: Any = None) ->
     `unit` and `transform` are for a marker outside it.
     """
     if name not in dictionary():
-        return Input(name=name, kind="custom", unit=unit, transform=transform)
+        return Input(name=name.removeprefix(OWN), kind="custom", unit=unit, transform=transform)
     if name == "crp":
         return Input(name=name, unit="mg/dL", transform="log1p")
     return Input(name=name, unit=dictionary()[name].unit)

@@ -75,15 +75,20 @@ class Model(Stored):
         """The sexes that it can score, or none if sex does not matter to it."""
         return []
 
+    @property
+    def columns(self) -> list[str]:
+        """All of a cohort's that it may read, besides age and sex."""
+        return [column for marker in self.inputs for column in marker.columns]
+
     def lacks(self, columns: Collection[str]) -> list[str]:
         """The markers that are not among a cohort's `columns`, if they are more than it can do without."""
-        absent = [marker.name for marker in self.inputs if marker.column not in columns]
+        absent = [marker.name for marker in self.inputs if not (marker.optional or marker.column in columns)]
         return absent if len(absent) > self.max_missing * len(self.inputs) else []
 
     def view(self, cohort: People) -> People:
         """What it takes of a cohort's columns, with those that are not there as missing."""
         nothing = np.full(len(cohort["age"]), np.nan)
-        markers = {marker.name: cohort.get(marker.column, nothing) for marker in self.inputs}
+        markers = {m.name: next((cohort[c] for c in m.columns if c in cohort), nothing) for m in self.inputs}
         return markers | {"age": cohort["age"], "male": cohort.get("male", nothing)}
 
     def difference(self, x: Matrix, age: Vector, male: Vector) -> Vector:
@@ -141,7 +146,7 @@ class Model(Stored):
 
     def _flag_and_clamp(self, x: Matrix, people: People, flags: Flags, impossible: Mapping[str, Mask]) -> Any:
         gaps = np.isnan(x)
-        unscored = gaps.mean(axis=1) > self.max_missing
+        unscored = gaps.mean(axis=1, where=[not marker.optional for marker in self.inputs]) > self.max_missing
         listed = ~unscored if self.max_missing else np.ones(len(x), dtype=bool)
         flags.add("too many markers missing", ~listed)
         for marker, values, gap in zip(self.inputs, x.T, gaps.T, strict=True):
@@ -150,7 +155,11 @@ class Model(Stored):
                 unusable = ~np.isnan(np.asarray(people[marker.name], dtype=float))
                 wrong = {marker.name: unusable | impossible.get(marker.name, False)}
                 flag_gaps(
-                    flags, marker.name, gap & listed, wrong, "imputed" if self.max_missing else "missing"
+                    flags,
+                    marker.name,
+                    gap & listed,
+                    wrong,
+                    "imputed" if self.max_missing or marker.optional else "missing",
                 )
             clamped = outside = np.zeros(len(x), dtype=bool)
             if marker.limits:

@@ -26,9 +26,12 @@ DECIMALS = 10
 def map_inputs(recogniser: Recogniser, inputs: Sequence[Input], required: bool = True) -> None:
     for marker in inputs:
         if marker.kind == "marker":
-            recogniser.add_marker(marker.name, required)
+            recogniser.add_marker(marker.name, required and not marker.optional)
+            if marker.optional and marker.name not in (*recogniser.markers, *derivable(recogniser.markers)):
+                recogniser.ask_before_imputing(marker.name)
         else:
-            recogniser.add_own(marker.column, marker.name, marker.unit, marker.kind == "feature", required)
+            exact = [marker.name, *(marker.also or ())] if marker.kind == "feature" else []
+            recogniser.add_own(marker.column, marker.name, marker.unit, exact, required)
 
 
 def map_model(recogniser: Recogniser, model: Model) -> None:

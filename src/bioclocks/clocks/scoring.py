@@ -19,7 +19,7 @@ class Scoring:
     column: str | None = None
 
     def columns(self, models: Sequence[Model]) -> list[str]:
-        wanted = {marker.column for model in models for marker in model.inputs}
+        wanted = {column for model in models for column in model.columns}
         own = [self.column] if self.column else [name for name in self.markers if name in wanted]
         return ["age", "male", "wave", "fold", "impossible", *own]
 

@@ -33,8 +33,9 @@ class Trainees:
         """In an order that does not depend on the table's, so that shuffled rows give the very same model."""
         outcome_columns = self.endpoint.columns if self.endpoint else []
         people = cohort(["age", "male", "draw", "split", "fold", "wave", *DISEASES, *outcome_columns])
+        names = {marker.stored_as: marker.name for marker in inputs}
         columns = {
-            **markers([marker.name for marker in inputs]),
+            **markers(list(names)).rename(columns=names, copy=False),
             **people.filter(items=["age", "male", "draw"]),
         }
         columns["healthy"] = ~(people.filter(items=DISEASES) == 1).any(axis=1)

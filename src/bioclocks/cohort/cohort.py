@@ -28,7 +28,7 @@ from bioclocks.cohort.files import Diagnoses, File, Join, Tests
 from bioclocks.cohort.omics_table import Omics
 from bioclocks.errors import did_you_mean
 from bioclocks.markers.derived import DERIVED
-from bioclocks.markers.dictionary import FASTING, OWN, dictionary, yields_its_name
+from bioclocks.markers.dictionary import FASTING, OWN, RELEASED, dictionary, yields_its_name
 from bioclocks.reading.headers import header_key
 from bioclocks.reading.stack import files_of
 from bioclocks.settings import Code, Name, OneOrMore, Section, merge
@@ -329,12 +329,14 @@ class Cohort(Section):
 
     def _is_displaced(self, column: str) -> bool:
         """An own marker goes by its plain name, and an event keeps a name that the dictionary gains."""
-        return column.startswith(OWN) or (column in self.events and yields_its_name(column))
+        return column.startswith((OWN, RELEASED)) or (column in self.events and yields_its_name(column))
 
     def parts(self, column: str) -> tuple[str, ...]:
         """The columns that it is computed from, or else itself."""
         if column == "unhealthy_lifestyle":
             return (*HABITS, *self.parts("bmi"))
+        if column.startswith(RELEASED) and column not in self.markers:
+            return self.parts(column.removeprefix(RELEASED))
         if column in self.columns.answered:
             return (self.columns.answered[column],)
         return DERIVED[column].parts if column in self.columns.derived else (column,)

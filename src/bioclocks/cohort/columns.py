@@ -265,7 +265,11 @@ class Columns(Section):
         """Any other key is a marker. The study checks those names, since it can declare its own."""
         others = {key: value for key, value in given.items() if key not in cls.model_fields}
         fixed = {key: value for key, value in given.items() if key in cls.model_fields}
-        return fixed | {"markers": given.get("markers", {}) | others}
+        markers = given.get("markers", {}) | others
+        # A study's own marker takes the place of a preset's namesake.
+        return fixed | {
+            "markers": {name: spec for name, spec in markers.items() if f"{OWN}{name}" not in markers}
+        }
 
     @property
     def derived(self) -> list[str]:

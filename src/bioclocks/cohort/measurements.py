@@ -13,7 +13,7 @@ from bioclocks.cohort.unit_steps import UnitSteps
 from bioclocks.cohort.values import Tally
 from bioclocks.cohort.wording import Wording
 from bioclocks.errors import BioclocksError
-from bioclocks.markers.dictionary import OWN, Marker, dictionary
+from bioclocks.markers.dictionary import OWN, RELEASED, Marker, dictionary
 from bioclocks.markers.units import YEARS, count_doubt, require_unit, settle_unit
 from bioclocks.reading.arrow import to_numbers
 from bioclocks.reading.cells import MISSING, Cells, code
@@ -99,7 +99,7 @@ class Measurements:
             if spec.stored_as:
                 with np.errstate(over="ignore"):
                     values = _UNDO[spec.stored_as](values)
-            if name in dictionary():
+            if _entry(name):
                 parts = _by_unit(spec.unit, units, values)
                 converted = [self._converted(rows, name, spec, cells, *part) for part in parts]
                 values = combine(converted or [values], "max")  # each row is in one part only
@@ -173,13 +173,15 @@ class Measurements:
     def _converted(
         self, rows: Rows, name: str, spec: Measurement, cells: Cells, stated: str | None, values: Vector
     ) -> Vector:
-        marker, remedy = dictionary()[name], self.wording.unit.format(name=name)
-        unit = settle_unit(name, stated, cells, remedy)
+        marker, remedy = dictionary()[name.removeprefix(RELEASED)], self.wording.unit.format(name=name)
+        unit = settle_unit(marker.name, stated, cells, remedy)
         if self._is_first_sight(cells, unit, ~np.isnan(values)):
             _say(cells, f"{name}: '{cells.header.strip()}', in {unit}")
             if spec.check_unit and (doubt := marker.unit_doubt(rows.one_for_each_person(values), unit)):
                 self._doubt(f"{cells.where}: {doubt} {remedy} {self.wording.trust}")
-            elif spec.check_unit and (doubt := count_doubt(name, cells, marker.from_unit(values, unit))):
+            elif spec.check_unit and (
+                doubt := count_doubt(marker.name, cells, marker.from_unit(values, unit))
+            ):
                 self._doubt(f"{cells.where}: {doubt} {self.wording.trust}")
         low, high = marker.in_unit(np.array(marker.possible), unit) * (1 - 1e-12, 1 + 1e-12)
         what = f"a possible value of {name} in {unit}"
@@ -206,7 +208,7 @@ class Measurements:
     ) -> Vector:
         wrong = (values < bounds[0]) | (values > bounds[1])
         if spec.check_unit and not spec.valid:
-            marker = dictionary()[name] if unit else None
+            marker = _entry(name) if unit else None
             column = self._watched.setdefault(
                 (cells.where, unit), _Watched(cells.where, what, Tally(), marker, unit)
             )
@@ -243,6 +245,10 @@ class Measurements:
         if self.doubts is None:
             raise BioclocksError(message)
         self.doubts.append(message)
+
+
+def _entry(name: str) -> Marker | None:
+    return dictionary().get(name.removeprefix(RELEASED))
 
 
 def _mixed_units(marker: Marker, odd: Vector) -> str | None:

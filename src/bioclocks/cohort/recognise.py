@@ -99,16 +99,19 @@ class Recogniser:
                 except BioclocksError as problem:
                     self.questions[name] = f"{self.headers.file}, column '{headers[0].strip()}': {problem}"
 
-    def add_own(self, key: str, name: str, unit: str | None, exact: bool, required: bool = True) -> None:
-        """A marker outside the dictionary, which must already be in `unit`."""
+    def add_own(
+        self, key: str, name: str, unit: str | None, exact: Sequence[str], required: bool = True
+    ) -> None:
+        """A user's own marker, which must already be in `unit`. A feature has `exact` spellings."""
         if unit:
             self._require_stated_unit(name, (unit,))
         if exact and name not in self.stated.columns:  # GAB2 is not Gab2
-            found = [i for i in self.headers.like(name) if self.headers.headers[i].strip() == name][:1]
+            headers = self.headers.headers
+            found = [i for text in exact for i in self.headers.like(text) if headers[i].strip() == text][:1]
             if required and not found:
                 self._lack(name)
         else:
-            found = self._settled(name, required)
+            found = self._settled(name, required, is_own=True)
         if found:
             self.markers[key] = {"column": self.headers.headers[found[0]], "unit": unit}
 
@@ -163,12 +166,12 @@ class Recogniser:
             self._lack("age")
             self.questions["age"] += f" Or it can follow from two dates: {self.questions.pop('test_date')}"
 
-    def _found(self, name: str) -> list[int]:
+    def _found(self, name: str, is_own: bool = False) -> list[int]:
         """The columns that could be `name`."""
         if name in self.stated.columns:
             header = self.stated.columns[name]
             return self.headers.find(header) if header else []
-        if name not in named():
+        if is_own or name not in named():
             return self.headers.like(name)
         readings = self.choice.readings
         found = self.choice.best(name, self._stated_unit(name))
@@ -180,9 +183,9 @@ class Recogniser:
             found = [i for i in self.choice.best(percentage) if readings[i].bare] if percentage else []
         return found
 
-    def _settled(self, name: str, required: bool) -> list[int]:
+    def _settled(self, name: str, required: bool, is_own: bool = False) -> list[int]:
         """The column that is `name`, or its repeated readings. Anything else leaves a question."""
-        found, stated = self._found(name), self.stated.columns.get(name)
+        found, stated = self._found(name, is_own), self.stated.columns.get(name)
         if len(found) > 1 and not self.choice.are_repeats(name, found):
             rivals = " and ".join(f"'{self.headers.headers[position]}'" for position in found[:5])
             each = "both" if len(found) == 2 else "each"

@@ -27,6 +27,8 @@ DERIVED = {
     # Any glucose will do for a model of glucose, but not for one of fasting glucose.
     "glucose": Derivation(("fasting_glucose",), np.copy),
     "bun": Derivation(("urea",), lambda urea: urea * NITROGEN_IN_UREA),
+    "plateletcrit": Derivation(("mpv", "platelets"), lambda mpv, platelets: mpv * platelets / 10_000),
+    "globulin": Derivation(("total_protein", "albumin"), np.subtract),
     "uacr": Derivation(
         ("urine_albumin", "urine_creatinine"), lambda albumin, creatinine: 100 * albumin / creatinine
     ),

@@ -18,6 +18,8 @@ GROUP_SIZE = 20
 FASTING = {"fasting_glucose", "triglycerides", "ldl"}
 # Before a name that the dictionary also has, it marks a study's own marker.
 OWN = "own:"
+# It marks a value just as a survey released it, for a model that was fitted to those and not to ours.
+RELEASED = "released:"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,6 +63,7 @@ def _used(study: Study, name: str) -> set[str]:
         for holder in filter(None, [clock.model, clock.training]):
             used |= {marker.column for marker in holder.inputs}
         used |= {marker.column for marker in (clock.selecting.candidates if clock.selecting else ())}
+        used |= set(clock.model.columns if clock.model else ())
         used |= {*clock.needs, *(DISEASES if clock.exclusions else ())}
     if study.study and study.study.cohort == name:
         words = re.findall(r"\w+", json.dumps(study.study.plain()))

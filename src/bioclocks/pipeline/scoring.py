@@ -19,7 +19,9 @@ def score_cohort(scoring: Scoring, files: Mapping[str, Sequence[Path]], output: 
         read_blocks(files["cohort"][0], scoring.columns(models)),
         *map(read_blocks, files["exclusions"]),
     ]
-    features = {marker.name for model in models for marker in model.inputs}
+    features = {
+        name for model in models for marker in model.inputs for name in (marker.name, *(marker.also or ()))
+    }
     # A saved model does not say which kind of omics table it is for, so it takes the one that has most of it.
     omics = max(files["omics"], key=lambda path: len(features.intersection(column_names(path))), default=None)
     if omics:

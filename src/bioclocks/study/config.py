@@ -12,12 +12,18 @@ from bioclocks.cohort.columns import Columns
 from bioclocks.cohort.split import Split
 from bioclocks.errors import BioclocksError, did_you_mean
 from bioclocks.evaluation.conditions import Condition
-from bioclocks.markers.dictionary import dictionary
+from bioclocks.markers.dictionary import OWN, RELEASED, dictionary, yields_its_name
 from bioclocks.settings import Name, OneOrMore, Section
 
 Years = Annotated[float, Field(gt=0)]
 Penalty = Literal["lambda.1se", "lambda.mid", "lambda.min"] | Annotated[float, Field(gt=0)]
 Markers = Literal["paper", "selection"] | Annotated[list[str], Field(min_length=1)]
+
+# The parts of a study file that list markers, or have them as keys.
+_NAMING_MARKERS = [
+    *(f"cohorts.*.{part}{within}" for part in ("columns", "waves.*") for within in ("", ".markers")),
+    *("gold.markers", "gold.light_markers", "gold.selection.candidates", "gold.light_selection.candidates"),
+]
 
 
 class CustomMarker(Section):
@@ -147,11 +153,26 @@ class Study(Section):
     study: OwnStudy | None = None
     evidence: bool = True
 
+    @classmethod
+    def arrange(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """If an own marker is named like one of the dictionary's, every mention is of the study's own."""
+        declared = given.get("markers")
+        own = (
+            {name: OWN + name for name in declared if yields_its_name(name)}
+            if isinstance(declared, dict)
+            else {}
+        )
+        if not own:
+            return given
+        for path in _NAMING_MARKERS:
+            given = _renamed(given, path.split("."), own)
+        return given
+
     @field_validator("markers")
     @classmethod
     def _custom_names_are_free(cls, markers: dict[str, CustomMarker]) -> dict[str, CustomMarker]:
         for name in markers:
-            if is_reserved(name):
+            if is_reserved(name) and not yields_its_name(name):
                 raise ValueError(f"'{name}' already has a meaning. Give your marker another name.")
         return markers
 
@@ -172,13 +193,16 @@ class Study(Section):
         return self
 
     def _check_markers(self, where: str, columns: Columns) -> None:
-        for name, measurement in columns.markers.items():
-            if name not in dictionary() and name not in self.markers:
+        for key, measurement in columns.markers.items():
+            if key.startswith(RELEASED):
+                continue
+            name = key.removeprefix(OWN)
+            if key not in dictionary() and name not in self.markers:
                 hint = did_you_mean(name, [*Columns.model_fields, *dictionary(), *self.markers])
                 raise ValueError(
                     f"{where}: unknown key '{name}'.{hint} A marker of your own is declared under `markers`."
                 )
-            if measurement.unit and name in dictionary():
+            if measurement.unit and key in dictionary():
                 try:
                     dictionary()[name].conversion(measurement.unit)
                 except BioclocksError as error:
@@ -188,8 +212,23 @@ class Study(Section):
                     f"{where}.{name}: your own markers are not converted. "
                     f"Set `markers.{name}.unit` to {measurement.unit}, and use that unit in every cohort."
                 )
-            elif name in self.markers:
+            elif key not in dictionary():
                 measurement.unit = self.markers[name].unit
+
+
+def _renamed(part: Any, path: list[str], names: dict[str, str]) -> Any:
+    """A copy, with other `names` for the keys or items at the end of `path`. There, * is any key or item."""
+
+    def name_of(item: Any) -> Any:
+        return names.get(item, item) if isinstance(item, str) else item
+
+    if isinstance(part, list | tuple):
+        return [_renamed(item, path[1:], names) if path else name_of(item) for item in part]
+    if not isinstance(part, dict):
+        return part
+    if not path:
+        return {key if value is None else name_of(key): value for key, value in part.items()}
+    return {k: _renamed(v, path[1:], names) if path[0] in (k, "*") else v for k, v in part.items()}
 
 
 def require(where: str, names: Iterable[str], known: Iterable[str], what: str) -> None:

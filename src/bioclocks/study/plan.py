@@ -16,7 +16,7 @@ from bioclocks.cohort.columns import DISEASES
 from bioclocks.cohort.filters import Exclusions
 from bioclocks.errors import BioclocksError
 from bioclocks.evaluation.disclosure import Disclosure
-from bioclocks.markers.dictionary import unit_key
+from bioclocks.markers.dictionary import OWN, unit_key
 from bioclocks.study.config import CustomMarker, Danhi, Gold, Lasso, OwnStudy, Study, require
 
 # What the scores file carries of a cohort, besides its events, its covariates and the study's variables.
@@ -185,10 +185,12 @@ class Plan:
                 self._add_trained(replace(training, optional=True), needs=needs)
 
     def _add_published(self) -> None:
-        """The GOLD paper's comparisons take every published clock that a cohort can give."""
+        """The GOLD paper's comparisons take every published clock that a cohort gives for all its people."""
         for name in shipped_models(published=True):
             clock = self._of_model(load_model(name), asked_for=False)
-            if any(not clock.lacks(cohort) for cohort in self.study.cohorts.values()):
+            if not clock.league_set and any(
+                not clock.lacks(cohort) for cohort in self.study.cohorts.values()
+            ):
                 self.clocks[name] = clock
 
     def _add_given(self, models: Sequence[Model]) -> None:
@@ -232,7 +234,12 @@ class Plan:
             )
         for marker in model.inputs:
             own = self.study.markers.get(marker.name)
-            if own and marker.unit and unit_key(own.unit or "") != unit_key(marker.unit):
+            if (
+                own
+                and marker.kind != "marker"
+                and marker.unit
+                and unit_key(own.unit or "") != unit_key(marker.unit)
+            ):
                 raise BioclocksError(
                     f"clocks: {clock.name} takes {marker.name} in {marker.unit}, and your own markers are "
                     f"not converted. If your data are in that unit, set `markers.{marker.name}.unit` to it."
@@ -274,7 +281,7 @@ class Plan:
         )
 
     def _inputs(self, markers: Sequence[str]) -> list[Input]:
-        own = {name: self.study.markers.get(name, CustomMarker()) for name in markers}
+        own = {name: self.study.markers.get(name.removeprefix(OWN), CustomMarker()) for name in markers}
         return [standard_input(name, marker.unit, marker.transform) for name, marker in own.items()]
 
 

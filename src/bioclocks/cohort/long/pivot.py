@@ -65,7 +65,8 @@ class Pivot(Table):
 
     def _header(self, column: str) -> str:
         marker = self.records.markers.get(column)
-        return f"{column} ({dictionary()[marker].unit})" if marker in dictionary() else column
+        unit = dictionary()[marker].unit if marker in dictionary() else ""
+        return f"{column} ({unit})" if unit else column
 
     def _distance(self, person: Index, date: Index) -> Vector:
         """Days after the index date, and missing outside the window."""

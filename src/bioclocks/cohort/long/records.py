@@ -15,7 +15,7 @@ from bioclocks.cohort.long.keys import Keys
 from bioclocks.cohort.long.qualifiers import QUALIFIERS, is_given, qualified, without_words
 from bioclocks.cohort.measurements import Measurements
 from bioclocks.cohort.rows import Rows
-from bioclocks.markers.dictionary import unit_key
+from bioclocks.markers.dictionary import dictionary, unit_key
 from bioclocks.markers.names import implied_unit
 from bioclocks.markers.units import YEARS
 from bioclocks.reading.cells import MISSING, Cells, code
@@ -145,8 +145,9 @@ class Records:
         unit = unit or implied_unit(cells.header) or target.spec.unit
         spec = target.spec.model_copy(update={"column": [""], "unit": unit, "unit_column": None})
         self.measure.impossible = {}
+        is_asked = target.marker in dictionary() and dictionary()[target.marker].answers
         rows = Rows(
-            {"": [cells if spec.values or spec.recode else without_words(cells)]},
+            {"": [cells if is_asked or spec.values or spec.recode else without_words(cells)]},
             self.missing,
             ids=replace(cells, values=pa.array(person)),
         )

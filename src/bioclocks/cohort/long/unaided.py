@@ -13,7 +13,7 @@ from bioclocks.cohort.long.records import Records, Target
 from bioclocks.cohort.measurements import Measurements
 from bioclocks.cohort.recognise import Statements
 from bioclocks.cohort.wording import Wording
-from bioclocks.markers.dictionary import dictionary
+from bioclocks.markers.dictionary import OWN, dictionary, yields_its_name
 from bioclocks.markers.names import identify, rank
 from bioclocks.reading.headers import header_key
 from bioclocks.reading.table import Block, Table
@@ -50,7 +50,8 @@ class Wanted:
         known_unit = self.stated.units.get(name) or self.own.get(name)
         spec = Measurement(column=[test], unit=known_unit, check_unit=not self.stated.trust_units)
         is_a_namesake = name in self.own and name in dictionary()  # the protein CRP is not the marker
-        return [Target(name, f"feature:{name}" if is_a_namesake else name, spec, rank(test))]
+        prefix = OWN if yields_its_name(name) else "feature:"
+        return [Target(name, prefix + name if is_a_namesake else name, spec, rank(test))]
 
 
 def widened(table: Table, wanted: Wanted, wording: Wording) -> tuple[Table, Statements]:

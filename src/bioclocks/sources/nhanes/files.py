@@ -6,7 +6,7 @@ from pathlib import Path
 from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.cycles import Cycle
 from bioclocks.sources.nhanes.listing import cycles_of, table_name, tables_named
-from bioclocks.sources.nhanes.variables import ORIGINS, RENAMED, asked_in, is_on_demand, own_columns
+from bioclocks.sources.nhanes.variables import ORIGINS, RENAMED, SPANS, asked_in, is_on_demand, own_columns
 
 # Our downloads get this time stamp, so that their arrival does not look like a change in the data.
 DOWNLOADED_AT = 946_684_800
@@ -21,7 +21,9 @@ def usual_tables(columns: Iterable[str], cycle: Cycle) -> dict[str, str]:
             stem = next(
                 (old for letters, old in RENAMED.get(name, {}).items() if cycle.letter in letters), name
             )
-            tables[name] = stem if cycle.first_year == 1999 else table_name(stem, cycle.letter)
+            tables[name] = (
+                stem if cycle.first_year == 1999 or stem in SPANS else table_name(stem, cycle.letter)
+            )
     return tables
 
 

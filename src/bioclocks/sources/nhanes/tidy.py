@@ -21,7 +21,7 @@ from bioclocks.sources.nhanes.cycle import CycleData, read_cycle
 from bioclocks.sources.nhanes.download import obtain
 from bioclocks.sources.nhanes.files import address
 from bioclocks.sources.nhanes.listing import is_stem, tables_named, unlisted
-from bioclocks.sources.nhanes.variables import ORIGINS, cdc_names
+from bioclocks.sources.nhanes.variables import ORIGINS, cdc_names, is_on_demand
 from bioclocks.sources.nhanes.weights import Weight, rescaled_weights
 
 CHECKSUMS_RESOURCE = "nhanes_checksums.tsv"
@@ -132,7 +132,10 @@ def _weights(cohort: Cohort, cycles: Cycles, headers: Headers) -> dict[str, dict
         return weights
     for name, spec in cohort.read_from.items():
         # In the ten linked cycles, our own columns are served by the general weights.
-        if chosen == LINKED and not isinstance(spec, Covariate) and not cdc_names(spec.column):
+        is_usual = not (
+            isinstance(spec, Covariate) or cdc_names(spec.column) or any(map(is_on_demand, spec.column))
+        )
+        if chosen == LINKED and is_usual:
             continue
         own = _weight_of(name, spec, _columns(spec, headers), cycles)
         general = weights.get("fasting_weight" if cohort.is_fasting(name) else "exam_weight", {})

@@ -11,8 +11,8 @@ from bioclocks.markers.dictionary import FASTING
 from bioclocks.reading.headers import Headers
 
 RESOURCE = "nhanes_variables.yaml"
-VARIABLES, ONLY_IN, RENAMED, SPANS, CALIBRATIONS = map(
-    read_resource(RESOURCE).get, ("variables", "only_in", "renamed", "spans", "calibrations")
+VARIABLES, ONLY_IN, RENAMED, CONDITIONS, SPANS, CALIBRATIONS = map(
+    read_resource(RESOURCE).get, ("variables", "only_in", "renamed", "conditions", "spans", "calibrations")
 )
 DIFFICULTIES = [name for name in VARIABLES["PFQ"] if name.startswith("difficulty_")]
 YES_OR_NO = [
@@ -38,6 +38,8 @@ ORIGINS: dict[str, list[str]] = {
     **{name: ["fasting_weight", name] for name in sorted(FASTING)},
     **_COMBINED,
     "cdc_lung_disease": _LUNGS,
+    "cdc_linage2_conditions": CONDITIONS,
+    "cdc_exact_age": ["cdc_age_months"],
     **{name: [] for name in _MADE},
 }
 _OWN = Headers("NHANES", list(ORIGINS))
@@ -83,10 +85,14 @@ def harmonised(people: pd.DataFrame, cycle: Cycle) -> pd.DataFrame:
     """All of our own columns but the weights. What was not read is missing."""
     year = cycle.first_year
     people = people.reindex(columns=[*_READ, *_FROM_LINKAGE])
+    # As LinAge2 counts them: borderline diabetes is a yes, and no answer is a no.
+    conditions = (people[CONDITIONS] == 1).sum(axis=1) + (people["diabetes"] == 3)
     people = harmonise_answers(harmonise_measurements(people, year))
     lungs = people[_asked(_LUNGS, cycle)]
     return people.assign(
         cdc_lung_disease=lungs.max(axis=1, skipna=False).mask((lungs == 1).any(axis=1), 1),
+        cdc_linage2_conditions=conditions.astype(float) if is_in("cdc_linage2_conditions", cycle) else np.nan,
+        cdc_exact_age=(people["cdc_age_months"] / 12).fillna(people["age"]),
         cycle=year if cycle.name.isdigit() else cycle.name,
         exam_weight=np.nan,
         top_coded=(people["age"] >= (85 if year <= 2005 else 80)).astype(float),
@@ -104,11 +110,10 @@ def harmonise_measurements(people: pd.DataFrame, year: int) -> pd.DataFrame:
     if year <= 2009:
         people["crp"] *= 10  # mg/dL to mg/L
     for name, parts in _READINGS.items():
-        readings = pd.concat([people.pop(part) for part in parts], axis=1)
-        people[name] = readings.where(readings > 0).mean(axis=1)
+        people[name] = people[parts].where(people[parts] > 0).mean(axis=1)
     # A value alone does not prove a valid fast; a weight does.
     people.loc[~(people["fasting_weight"] > 0), sorted(FASTING)] = np.nan
-    return people
+    return people.drop(columns=[part for parts in _READINGS.values() for part in parts])
 
 
 def harmonise_answers(people: pd.DataFrame) -> pd.DataFrame:
@@ -116,15 +121,15 @@ def harmonise_answers(people: pd.DataFrame) -> pd.DataFrame:
     people = people.copy()
     for name in YES_OR_NO:
         people[name] = people[name].map({1: 1, 2: 0, 3: 0})
-    smokes_now = people.pop("smokes_now").map({1: "current", 2: "current", 3: "former"})
-    people["smoking"] = smokes_now.mask(people.pop("ever_smoked") == 2, "never")
-    abstains = (people.pop("ever_drank") == 2) | (people.pop("drinking_days") == 0)
-    drinks = people.pop("drinks").mask(lambda count: count.isin([77, 99, 777, 999])).mask(abstains, 0)
+    smokes_now = people["smokes_now"].map({1: "current", 2: "current", 3: "former"})
+    people["smoking"] = smokes_now.mask(people["ever_smoked"] == 2, "never")
+    abstains = (people["ever_drank"] == 2) | (people["drinking_days"] == 0)
+    drinks = people["drinks"].mask(lambda count: count.isin([77, 99, 777, 999])).mask(abstains, 0)
     people["heavy_drinking"] = (
         (drinks > np.where(people["sex"] == 1, 2, 1)).astype(float).where(drinks.notna())
     )
-    active = [people.pop(name).map({1: 1, 2: 0, 3: 0}) for name in ("vigorous", "moderate")]
+    active = [people[name].map({1: 1, 2: 0, 3: 0}) for name in ("vigorous", "moderate")]
     people["inactivity"] = (1 - active[0]).mul(1 - active[1]).mask((active[0] == 1) | (active[1] == 1), 0)
     # Younger people were asked about function only if they reported a limitation.
     people.loc[people["age"] < FUNCTION_ASKED_FROM_AGE, DIFFICULTIES] = np.nan
-    return people
+    return people.drop(columns=[part for parts in _COMBINED.values() for part in parts], errors="ignore")

@@ -3,7 +3,7 @@
 from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.columns import DISEASES, HABITS, Covariate, Event
 from bioclocks.evaluation.forms import SCALES, scaled_term, trend_term
-from bioclocks.markers.dictionary import dictionary
+from bioclocks.markers.dictionary import OWN, RELEASED, dictionary
 from bioclocks.study.plan import Plan
 
 COLOURS = {"gold": 0, "protage": 1, "light": 2, "phenoage": 3, "metage": 3, "kdm": 4}
@@ -68,6 +68,9 @@ def labels(plan: Plan, section: str = "") -> dict[str, str]:
         label = marker.label or name
         unit = (marker.unit or "").replace("^9", "⁹").replace("^12", "¹²").replace("m2", "m²")
         names |= {name: label, f"{name} with unit": f"{label} ({unit})" if unit else label}
+        names |= {OWN + key: names[key] for key in (name, f"{name} with unit") if name in study.markers}
+        names[RELEASED + name] = f"{label}, as released"
+    names[f"{RELEASED}age"] = "Age to the month"
     for name, cohort in study.cohorts.items():
         parts: dict[str, Cohort | Event | Covariate] = {name: cohort, **cohort.events, **cohort.covariates}
         names |= {key: part.label or key.replace("_", " ").capitalize() for key, part in parts.items()}

@@ -85,7 +85,7 @@ def _used(run: Run, name: str) -> set[str]:
     cohort, own = run.study.cohorts[name], run.study.study
     variables = [*cohort.covariates, *(own.variables if own and own.cohort == name else [])]
     scored = run.part.scored.get(name, [])
-    markers = [marker.name for clock in scored if clock in run.models for marker in run.models[clock].inputs]
+    markers = [m.columns[0] for clock in scored if clock in run.models for m in run.models[clock].inputs]
     return {*markers, *(cohort.variables[variable] for variable in variables)}
 
 
