@@ -58,6 +58,11 @@ def watching(*params):
     return lambda wildcards: settings_fingerprint(*(param(wildcards) for param in params))
 
 
+def handing(*objects):
+    """For a rule that is made in a loop, whose variables a lambda would read too late."""
+    return lambda wildcards: objects
+
+
 def section_target(section):
     def outputs(wildcards):
         if section not in layout.catalogue:
@@ -124,5 +129,9 @@ def tabulation_of(wildcards):
 
 
 def item_code(wildcards):
-    functions = (f for analysis in item_of(wildcards).analyses for f in (analysis.function, analysis.prepare, analysis.finish))
+    functions = (
+        f
+        for analysis in item_of(wildcards).analyses
+        for f in (analysis.function, analysis.prepare, analysis.finish)
+    )
     return code_fingerprint("analyse.py", *modules_of(*functions))

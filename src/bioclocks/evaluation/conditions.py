@@ -46,6 +46,7 @@ class Condition:
 
     text: str
     alternatives: tuple[tuple[Test, ...], ...]
+    where: str = "study.include"
 
     @classmethod
     def parse(cls, text: str) -> "Condition":
@@ -106,7 +107,7 @@ class Condition:
         return values.isin([levels[code(value)] for value in test.values]).to_numpy(dtype=bool)
 
     def _refusal(self, problem: str) -> BioclocksError:
-        return BioclocksError(f"study.include: in '{self.text}', {problem}")
+        return BioclocksError(f"{self.where}: in '{self.text}', {problem}")
 
 
 def _tests(text: str) -> tuple[Test, ...]:

@@ -50,6 +50,7 @@ class Request:
     reads      what the analysis is given for this sample alone, besides its own `reads`
     arguments  what the analysis is told of this sample alone
     keys       constant columns that tell its rows from those of the analysis's other requests
+    stored_as  for a clock that was trained again for this sample, the name of its model and scores
     lacks      what the study would need for this sample to exist
     """
 
@@ -73,7 +74,11 @@ class Request:
     reads: Sequence[str] = ()
     arguments: Mapping[str, Any] = field(default_factory=dict)
     keys: Mapping[str, str] = field(default_factory=dict)
+    stored_as: Mapping[str, str] = field(default_factory=dict)
     lacks: str | None = None
+
+    def stored_name(self, clock: str) -> str:
+        return self.stored_as.get(clock, clock)
 
     def load(self, results: Results, columns: Sequence[str] = ()) -> Sample:
         """With those of `columns`, or patterns of them, that the cohort has. It has no outcome yet."""
@@ -83,7 +88,9 @@ class Request:
         wanted += [name for name in held if any(fnmatchcase(name, pattern) for pattern in columns)]
         people, own = (results.people(self.cohort, names) for names in (wanted, [*self.variables.values()]))
         scores = {
-            clock: results.scores(self.cohort, clock).rename(columns={"age": "bioage"}, copy=False)
+            clock: results.scores(self.cohort, self.stored_name(clock)).rename(
+                columns={"age": "bioage"}, copy=False
+            )
             for clock in self.clocks
         }
         if len(scores) > 1:  # a comparator that could not be trained leaves the others their people

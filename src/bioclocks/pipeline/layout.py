@@ -9,11 +9,13 @@ from bioclocks.cohort.cohort import SIMULATED_PREFIXES, Cohort
 from bioclocks.cohort.omics_table import Omics
 from bioclocks.errors import BioclocksError
 from bioclocks.pipeline.folder import Folder
+from bioclocks.pipeline.leaderboard import Retraining
 from bioclocks.pipeline.nhanes import fit_to_cycles
 from bioclocks.reading.stack import files_of
 from bioclocks.study.catalogue.sections import catalogue
 from bioclocks.study.catalogue.spec import Item
 from bioclocks.study.config import Study
+from bioclocks.study.leaderboard import Leaderboard
 from bioclocks.study.parts import parts
 from bioclocks.study.plan import Plan
 
@@ -25,6 +27,7 @@ class Layout:
         self.study = fit_to_cycles(Study.parse(config), config)
         self.plan = Plan(self.study)
         self.catalogue = catalogue(self.plan)
+        self.leaderboard = Leaderboard(self.plan)
         self.parts = parts(self.plan, self.catalogue)
         self.own_part = "study/" if "study/" in self.parts else ""
         results = Path("results", self.study.name)
@@ -102,6 +105,28 @@ class Layout:
             "exclusions": [folder.exclusions(cohort)] if clock.exclusions else [],
         }
 
+    def retrainings(self, round_name: str) -> list[Retraining]:
+        board, found = self.leaderboard, []
+        round_ = board.rounds[round_name]
+        cohorts = dict.fromkeys(contest.cohort for contest in board.contests if round_ in contest.rounds)
+        for name in board.retrained:
+            clock, stored = self.plan.clocks[name], board.stored_name(round_, name)
+            assert clock.training
+            scores: list[tuple[Scoring, Files, Path]] = [
+                (
+                    self.scoring(c, name),
+                    self.scoring_files(c, name) | {"models": []},
+                    self.folder.scores(c, stored),
+                )
+                for c in cohorts
+                if name in self.plan.scored_in(c)
+            ]
+            files = self.training_files(name, None, selecting=True)
+            found.append(
+                Retraining(clock.training, clock.selecting, files, self.folder.model(stored), scores)
+            )
+        return found
+
     def models(self, clocks: list[str], fold: int | None = None) -> list[Path]:
         return [self.folder.model(name, fold) for name in clocks if self.plan.clocks[name].origin != "column"]
 
@@ -145,6 +170,7 @@ class Layout:
         return {
             *map(self.folder.cohort, self.study.cohorts),
             *(path for fold in folds for path in self.models(clocks, fold)),
+            *(clock.model for name in self.leaderboard.rounds for clock in self.retrainings(name)),
             *(path for section in self.catalogue for path in self.section_outputs(section)),
             *(path for part in self.parts for path in self.score_outputs(part)),
             *(root / part / name for part in self.parts for name in ("report.html", "provenance.json")),
@@ -170,7 +196,8 @@ class Layout:
                 if "sample" in analysis.reads:
                     for people in filter(None, [request, request.home]):
                         yield self.folder.cohort(people.cohort)
-                        yield from (self.folder.scores(people.cohort, clock) for clock in people.clocks)
+                        for name in map(people.stored_name, people.clocks):
+                            yield self.folder.scores(people.cohort, name)
                 if "model" in (*analysis.reads, *request.reads):
                     yield from self.models(request.clocks)
                 if "left_out" in analysis.reads:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from bioclocks.cohort.cohort import Cohort, is_reserved
 from bioclocks.cohort.columns import Columns
@@ -18,6 +18,7 @@ from bioclocks.settings import Name, OneOrMore, Section
 Years = Annotated[float, Field(gt=0)]
 Penalty = Literal["lambda.1se", "lambda.mid", "lambda.min"] | Annotated[float, Field(gt=0)]
 Markers = Literal["paper", "selection"] | Annotated[list[str], Field(min_length=1)]
+Conditions = Annotated[OneOrMore[str], AfterValidator(lambda texts: [Condition.parse(t).text for t in texts])]
 
 # The parts of a study file that list markers, or have them as keys.
 _NAMING_MARKERS = [
@@ -89,6 +90,7 @@ class Gold(Section):
     light_selection: Lasso = Lasso()
     omics: OmicsLasso = OmicsLasso()
     external: list[str] | None = None
+    paper_items: bool = True
 
 
 class OwnStudy(Section):
@@ -99,7 +101,7 @@ class OwnStudy(Section):
     strata: OneOrMore[str] = []
     exposures: OneOrMore[str] = []
     subgroups: OneOrMore[str] | None = None
-    include: OneOrMore[str] = []
+    include: Conditions = []
     competing: OneOrMore[str] = []
     weighted: bool = True
     clamp: bool = True
@@ -107,11 +109,6 @@ class OwnStudy(Section):
     risk_groups: Literal["diff", "residual"] = "residual"
     time_scale: Literal["follow_up", "age"] = "follow_up"
     imputations: int | None = Field(default=None, ge=2, le=100)
-
-    @field_validator("include")
-    @classmethod
-    def _conditions_parse(cls, include: list[str]) -> list[str]:
-        return [Condition.parse(text).text for text in include]
 
     @field_validator("resamples")
     @classmethod
@@ -138,6 +135,31 @@ class OwnStudy(Section):
         return list(dict.fromkeys([*adjusted_for, *others]))
 
 
+class LeaderboardSet(Section):
+    label: str | None = None
+    cohort: str | None = None
+    baseline: str | None = None
+    train: Conditions = []
+    include: Conditions = []
+    seeds: int = Field(default=1, ge=1, le=100)
+    scored_by: OneOrMore[str] = []
+    unseen_by: OneOrMore[str] = []
+    optional: bool = False
+
+
+class LeaderboardSettings(Section):
+    cohort: str
+    baseline: str = "age"
+    sets: dict[Name, LeaderboardSet] = Field(default={"everyone": LeaderboardSet()}, min_length=1)
+
+    @model_validator(mode="after")
+    def _labels_differ(self) -> Self:
+        labels = [spec.label or name for name, spec in self.sets.items()]
+        if twice := [label for label in labels if labels.count(label) > 1]:
+            raise ValueError(f"two sets are called '{twice[0]}'. Give each its own `label`.")
+        return self
+
+
 class Study(Section):
     name: Name
     seed: int = Field(default=1, ge=0, lt=2**32)
@@ -151,6 +173,7 @@ class Study(Section):
     danhi: Danhi | None = None
     gold: Gold | None = None
     study: OwnStudy | None = None
+    leaderboard: LeaderboardSettings | None = None
     evidence: bool = True
 
     @classmethod
@@ -185,7 +208,7 @@ class Study(Section):
                 raise ValueError(
                     f"cohorts.{name} maps a `split` column, but `split.folds` is set. Remove one."
                 )
-        for key in ("danhi", "gold", "study"):
+        for key in ("danhi", "gold", "study", "leaderboard"):
             if section := getattr(self, key):
                 require(f"{key}.cohort", [section.cohort], self.cohorts, "a cohort of this study")
         if self.gold:

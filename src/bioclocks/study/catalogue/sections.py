@@ -13,7 +13,13 @@ from bioclocks.study.catalogue.spec import Item
 from bioclocks.study.catalogue.wording import in_sample
 from bioclocks.study.plan import Plan
 
-TITLES = {"danhi": "DAnHI", "gold": "GOLD BioAge", "study": "Your study", "evidence": "Evidence for review"}
+TITLES = {
+    "danhi": "DAnHI",
+    "gold": "GOLD BioAge",
+    "study": "Your study",
+    "leaderboard": "Leaderboard",
+    "evidence": "Evidence for review",
+}
 
 
 Catalogue = dict[str, dict[str, Item]]
@@ -28,6 +34,8 @@ def catalogue(plan: Plan) -> Catalogue:
     files = [import_module(f"{__package__}.{name}") for name in names]
     sections = {}
     for section in (section for section in TITLES if getattr(plan.study, section)):
+        if not getattr(getattr(plan.study, section), "paper_items", True):
+            continue
         c = GoldContext(plan) if section == "gold" else Context(plan)
         items = [item for file in files if getattr(file, "SECTION", "") == section for item in file.items(c)]
         asks_for_all = section != "study" and section in plan.study.model_fields_set

@@ -84,6 +84,22 @@ def verdict(
     return found
 
 
+def leaders(standings: pd.DataFrame | None, labels: Labels) -> Iterator[str]:
+    """A sentence on each set of a leaderboard."""
+    if standings is None or "people" not in standings:
+        return
+    judged = standings[(standings["people"] == "all") & standings["c"].notna()]
+    for name, rows in judged.groupby("set", sort=False):
+        best = rows.loc[rows["c"].idxmax()].to_dict()
+        lead = "and is the baseline"
+        if pd.notna(best["c_over_baseline_low"]):
+            lead = f"which is {estimate(best, 'c_over_baseline')} above that of {best['baseline']}"
+        yield (
+            f"{name}: {labels[best['predictor']]} has the highest C, {fixed(best['c'], 3)}, "
+            f"{lead}.{doubt(best)}"
+        )
+
+
 def doubt(row: Mapping[str, Any]) -> str:
     return f" {_MEANINGS[row['basis']]}" if row["basis"] in ("apparent", "in-sample") else ""
 

@@ -211,6 +211,11 @@ def _statistics(run: Run, labels: Labels) -> Iterator[str]:
             "What a clock adds is the gain in C when it joins a Cox model of age and, where recorded, sex, "
             "that was never fitted to the people whom it ranks."
         )
+    if "leaderboard" in run.tables and run.study.gold:
+        yield (
+            "In the leaderboard, each set's clocks were trained only on the people that its caption names. "
+            "The counts of training people above are those of the study's own split."
+        )
     if run.gives("auc"):
         yield "An AUC at a fixed time has DeLong's errors (DeLong ER et al. Biometrics 1988;44:837-845)."
     if run.gives("ipcw_auc"):

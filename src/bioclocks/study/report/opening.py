@@ -5,13 +5,14 @@ from typing import Any
 from bioclocks.study.catalogue.wording import own_inputs
 from bioclocks.study.report import own_study
 from bioclocks.study.report.cautions import STEPS_TABLE, marker_steps, period_omitted
-from bioclocks.study.report.findings import answers, glossary, ranking, verdict
+from bioclocks.study.report.findings import answers, glossary, leaders, ranking, verdict
 from bioclocks.study.report.methods import unweighted, who
 from bioclocks.study.report.run import Run
 from bioclocks.study.report.wording import Labels
 
 # The report opens with the first of these that has an estimate in the named column.
 _OPENING_FIGURES = [
+    ("leaderboard", "figure_1", "c_over_baseline"),
     ("evidence", "figure_1", "added"),
     ("study", "figure_2", "years"),
     ("study", "figure_1", "hr"),
@@ -25,6 +26,8 @@ def opening(run: Run, names: Labels) -> dict[str, Any]:
     ranked = ranking(run.clocks, league)
     has_sex = {name: "sex" in cohort.holds for name, cohort in run.study.cohorts.items()}
     found = verdict(ranked, league, has_sex, names) if len(ranked) else []
+    if standings := " ".join(leaders(run.tables.get("leaderboard", {}).get("table_1"), names)):
+        found.insert(0, standings)
     own = own_study.findings(run, names)
     section = run.study.study if "study" in run.catalogue else None
     built_in = own_inputs(run.plan, run.plan.studied(section)) if section else ()
@@ -52,6 +55,6 @@ def opening(run: Run, names: Labels) -> dict[str, Any]:
 def _why_unranked(run: Run) -> str:
     if not any(run.study.cohorts[name].outcomes for name in run.part.scored):
         return "the study has no outcome"
-    if "evidence" not in run.part.sections:
+    if not {"evidence", "leaderboard"} & set(run.part.sections):
         return "this report has no evidence section"
     return "too few people or events remain for an estimate"
