@@ -3,8 +3,11 @@
 #     snakemake --cores 2 --configfile config/leaderboard.yaml config/methylation.yaml config/nhanes3.yaml
 name: leaderboard
 
-# Add your own here, as in `clocks: [my_clock.json]`. The published clocks are entered already.
-clocks: []
+# The `gold` section enters the other published clocks, and those that it trains.
+clocks:
+  - linage2
+  - bortz
+  # - my_clock.json
 
 cohorts:
   nhanes:

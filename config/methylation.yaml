@@ -1,4 +1,4 @@
-# Adds CDC's methylation clocks of 1999-2002 to config/leaderboard.yaml or config/nhanes.yaml.
+# Adds CDC's methylation clocks of 1999-2002 to config/leaderboard.yaml.
 # The file is dnmepi.sas7bdat, from https://wwwn.cdc.gov/nchs/nhanes/dnam/
 # Its PhenoAge and LinAge are methylation clocks, not the blood-test clocks of those names.
 cohorts:

@@ -67,7 +67,7 @@ def section_target(section):
     def outputs(wildcards):
         if section not in layout.catalogue:
             raise WorkflowError(
-                f"The study file has no `{section}` section. Add one, or choose another target."
+                f"The study file has no `{section}` section, or turns its items off. Add one, or choose another target."
             )
         if section == "study":
             return [*layout.score_outputs(layout.own_part), f"{OUT}/{layout.own_part}report.html"]

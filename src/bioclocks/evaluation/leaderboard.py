@@ -71,7 +71,7 @@ def flow(sample: Sample, entrants: Entrants) -> pd.DataFrame:
 
 
 def over_splits(table: pd.DataFrame, titles: Mapping[str, str]) -> pd.DataFrame:
-    """Each clock's mean over its set's splits, best first, with an `entry` that names it in a figure.
+    """Each clock's mean over its set's splits, best first, with its `title` and a figure's `entry`.
 
     The splits overlap. A mean's standard error is at most the mean of theirs, so mean limits are cautious.
     """
@@ -82,30 +82,30 @@ def over_splits(table: pd.DataFrame, titles: Mapping[str, str]) -> pd.DataFrame:
         splits = rows["split"].nunique()
         by_clock = rows.groupby("predictor", sort=False, dropna=False)
         means = pd.DataFrame([_mean(own, splits) for _, own in by_clock]).reindex(columns=table.columns)
-        means["entry"] = [_entry(row, titles) for _, row in means.iterrows()]
+        means["title"] = means["predictor"].map({"age": "Age", **titles})
+        means["entry"] = [_entry(row) for _, row in means.iterrows()]
         sets.append(means.sort_values(["people", "c_over_baseline"], ascending=[True, False]))
     return pd.concat(sets, ignore_index=True).drop(columns="split")
 
 
 def _mean(rows: pd.DataFrame, splits: int) -> dict[str, object]:
     numbers = rows.filter(items=["inputs", "n", "events", *_ESTIMATES]).astype(float)
-    words = rows.drop(columns=numbers.columns).bfill().iloc[0].to_dict()
+    words = {name: next(iter(rows[name].dropna()), None) for name in rows.columns.drop(numbers.columns)}
     if numbers["c"].count() < splits:  # a mean of the other splits could not stand beside the rest
-        reason = words.get("note")
-        return words | {"people": None, "note": reason if pd.notna(reason) else "not judged in every split"}
+        return words | {"people": None, "note": words.get("note") or "not judged in every split"}
     means = numbers.mean(skipna=False)
     counts = means.filter(items=["inputs", "n", "events"]).round()
     people = "all" if (rows["people"] == "all").all() else "part"
     return words | means.to_dict() | counts.to_dict() | {"people": people}
 
 
-def _entry(row: pd.Series, titles: Mapping[str, str]) -> str | None:
+def _entry(row: pd.Series) -> str | None:
     if pd.isna(row["c"]):
         return None
     remarks = [f"{row['inputs']:.0f} inputs"] if row.get("inputs", 0) > 0 else []
     remarks += ["in-sample"] * (row.get("basis") == "in-sample")
     remarks += [f"only {row['n']:,.0f} people"] * (row["people"] == "part")
-    return ", ".join([titles.get(row["predictor"], "Age"), *remarks])
+    return ", ".join([row["title"], *remarks])
 
 
 def _narrowing(sample: Sample, entrants: Entrants) -> list[tuple[str, Sample]]:

@@ -11,6 +11,7 @@ from bioclocks.clocks.registry import Untrained
 from bioclocks.cohort.columns import SIDES
 from bioclocks.cohort.split import Split, assign_split, hash_ids
 from bioclocks.cohort.store import Reader
+from bioclocks.errors import BioclocksError
 from bioclocks.evaluation.conditions import Condition
 from bioclocks.evaluation.request import Request, Results
 from bioclocks.evaluation.sample import Sample
@@ -39,6 +40,11 @@ class Round:
             held = cohort(list(self.variables.values()))
             variables = pd.DataFrame({name: held[column] for name, column in self.variables.items()})
             trains = np.all([condition.holds(variables) for condition in self.conditions], axis=0)
+            if trains.all() or not trains.any():
+                who = "everyone" if trains.all() else "nobody"
+                raise BioclocksError(
+                    f"{self.conditions[0].where}: {who} meets it. It must divide the cohort."
+                )
             people["split"] = pd.Categorical.from_codes((~trains).astype(np.int8), SIDES)
         return people[["draw", "split"]]
 

@@ -65,8 +65,9 @@ def _used(study: Study, name: str) -> set[str]:
         used |= {marker.column for marker in (clock.selecting.candidates if clock.selecting else ())}
         used |= set(clock.model.columns if clock.model else ())
         used |= {*clock.needs, *(DISEASES if clock.exclusions else ())}
-    if study.study and study.study.cohort == name:
-        words = re.findall(r"\w+", json.dumps(study.study.plain()))
+    own = study.study if study.study and study.study.cohort == name else None
+    for section in filter(None, [own, study.leaderboard]):
+        words = re.findall(r"\w+", json.dumps(section.plain()))
         used |= {study.cohorts[name].variables.get(word, word) for word in words}
     used |= {part for key in used for part in _BUILT_FROM.get(key, ())}
     cohort = study.cohorts[name]

@@ -27,7 +27,7 @@ _WHO = (
     f"them. A clock that scores fewer is paired with the baseline on its own part, and under {ENOUGH:.0%} it "
     "is only named."
 )
-_ONLY_IN_CSV = ["entry", "added_over_*", "c_over_age", "outcome", "cohort"]
+_ONLY_IN_CSV = ["title", "entry", "added_over_*", "c_over_age", "outcome", "cohort"]
 
 
 def items(c: Context) -> Iterator[Item]:
