@@ -168,3 +168,12 @@ def test_a_set_with_nobody_says_so(tmp_path):
 def test_conditions_that_leave_nobody_to_train_are_refused(tmp_path):
     with pytest.raises(bioclocks.BioclocksError, match=r"sets\.one\.train: nobody meets it"):
         trained(study_of(tmp_path, elders(), {"one": {"train": "age > 200"}}))
+
+
+def test_a_cross_fitted_study_with_selected_markers_is_trained_again_for_its_split(tmp_path):
+    study = study_of(tmp_path, elders(), {"everyone": {}}, split={"folds": 2})
+    study.config["gold"] |= {"markers": "selection", "selection": {"lambda": "lambda.min"}}
+    gold = row(trained(study).table("leaderboard", "table_1"), predictor="gold")
+    model = bioclocks.load_model(study.out / "models/leaderboard/seed_1/gold.json")
+    assert gold["n"] == pytest.approx(0.3 * 1500, rel=0.15) and gold["n"] + model.provenance.people <= 1500
+    assert gold["inputs"] == len(model.inputs) and gold["added_low"] > 0

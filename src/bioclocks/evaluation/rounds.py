@@ -70,4 +70,6 @@ class Judges(Request):
             with suppress(Untrained):
                 inputs[clock] = len(results.model(self.stored_name(clock)).inputs)
         scores = {name: own.assign(inputs=inputs.get(name, np.nan)) for name, own in sample.scores.items()}
-        return replace(sample, scores=scores)
+        # The league folds by `draw`, whose high digits chose these people. Its low ones are independent.
+        people = sample.people.drop(columns="fold", errors="ignore").assign(draw=sample["draw"] * 2**32 % 1)
+        return replace(sample, people=people, scores=scores)
