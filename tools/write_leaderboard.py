@@ -1,12 +1,12 @@
 """Rewrite the results in docs/leaderboard.md. The argument is a run's folder, or else results/leaderboard."""
 
 import re
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
+from PIL import Image
 
 from bioclocks.bundle import ROOT
 from bioclocks.figures.tables import read_result
@@ -67,4 +67,5 @@ if __name__ == "__main__":
     results = Path(sys.argv[1] if sys.argv[1:] else ROOT / "results/leaderboard") / "leaderboard"
     text = "\n\n".join(paragraphs(results / "tables"))
     PAGE.write_text(RESULTS.sub(lambda _: f"\n{text}\n\n", PAGE.read_text("utf-8")), "utf-8")
-    shutil.copyfile(results / "figures/figure_1.png", ROOT / "docs/figures/leaderboard.png")
+    with Image.open(results / "figures/figure_1.png") as figure:  # few colours keep the repository small
+        figure.convert("RGB").quantize(16).save(ROOT / "docs/figures/leaderboard.png", optimize=True)
