@@ -102,7 +102,7 @@ def _mean(rows: pd.DataFrame, splits: int) -> dict[str, object]:
 def _entry(row: pd.Series) -> str | None:
     if pd.isna(row["c"]):
         return None
-    remarks = [f"{row['inputs']:.0f} inputs"] if row.get("inputs", 0) > 0 else []
+    remarks = [f"{row['inputs']:.0f} input{'s' * int(row['inputs'] > 1)}"] if row.get("inputs", 0) > 0 else []
     remarks += ["in-sample"] * (row.get("basis") == "in-sample")
     remarks += [f"only {row['n']:,.0f} people"] * (row["people"] == "part")
     return ", ".join([row["title"], *remarks])
