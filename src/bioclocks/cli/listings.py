@@ -31,6 +31,9 @@ def list_models() -> None:
             "Source": about.source + ("" if about.published else "; trained by bioclocks"),
             "Licence": about.settings.get("licence", ""),
         }
+        for label, known in (("Percentile", model.reference), ("Retest", model.retest)):
+            if known:
+                details[label] = known.describe()
         print(f"{name}: {model.title}")
         for label, text in details.items():
             if text:

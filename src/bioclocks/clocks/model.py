@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from bioclocks import __version__
 from bioclocks.clocks.inputs import Input, People, Stored, matrix
+from bioclocks.clocks.reference import Reference, Retest
 from bioclocks.clocks.span import span
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.reading.flags import Flags
@@ -59,6 +60,8 @@ class Model(Stored):
     ages: tuple[float, float]
     max_missing: float = Field(default=0.0, ge=0, lt=1)
     hazard: Hazard | None = None
+    reference: Reference | None = None
+    retest: Retest | None = None
 
     additive: ClassVar[bool] = False
     # A form that scores only a subsample is compared with the others in a set of its own, of this name.
@@ -113,6 +116,8 @@ class Model(Stored):
         unscored |= self._flag_and_clamp(x, people, flags, impossible)
         diff = self.difference(x, age, male)
         extras = self.extras(x, diff, male)
+        if self.reference:
+            extras["percentile"] = self.reference.percentile(diff, age, np.asarray(people.get("male", male)))
         if explain and self.additive:
             extras |= {f"years_{name}": part for name, part in self.parts(x, age, male).items()}
         diff = np.where(unscored, np.nan, diff)

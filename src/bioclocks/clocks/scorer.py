@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from bioclocks.clocks.inputs import Input
 from bioclocks.clocks.model import Model, Scores
+from bioclocks.clocks.optional_sex import OptionalSex
 from bioclocks.cohort.long.columns import find_roles
 from bioclocks.cohort.long.unaided import Wanted, widened
 from bioclocks.cohort.recognise import Recogniser, Statements
@@ -69,14 +70,17 @@ class Scorer:
             if len(table.headers.like(table.names[position])) == 1:
                 recogniser.columns["id"] = table.names[position]
         for model in models:
-            for name in (f"{model.name}_age", f"{model.name}_diff", f"{model.name}_flag"):
-                if name in table.names:
+            for ending in ("age", "diff", "flag", *(["percentile"] if model.reference else [])):
+                if (name := f"{model.name}_{ending}") in table.names:
                     file = table.dialect.file
                     raise BioclocksError(f"{file} already has a column '{name}'. Remove or rename it.")
             map_model(recogniser, model)
+        only_ranks = any(model.reference for model in models) and not any(model.sexes for model in models)
+        self.optional_sex = OptionalSex(recogniser, table.dialect.remarks) if only_ranks else None
         cohort = recogniser.cohort()
+        columns = cohort.columns.model_copy(update={"sex": None}) if only_ranks else cohort.columns
         self.source = Source(cohort, table)
-        self.translate = Translator(cohort, cohort.columns, wording, with_ids=False)
+        self.translate = Translator(cohort, columns, wording, with_ids=False)
         self.rows = 0
         self.scored: Counter[str] = Counter()
         self.reasons: dict[str, Counter[str]] = {model.name: Counter() for model in models}
@@ -92,12 +96,19 @@ class Scorer:
         yield from waiting
 
     def _added(self, block: Block) -> dict[str, pa.Array]:
-        people, impossible = self.translate(self.source.rows({self.table: block}))
+        people, impossible = self.translate(rows := self.source.rows({self.table: block}))
+        if self.optional_sex and (sex := self.source.cohort.columns.sex):
+            people["male"] = self.optional_sex.read(rows, sex)
         added: dict[str, pa.Array] = {}
         for model in self.models:
-            scores = model.score(model.view(people), self.explain, impossible)
+            scores = model.score(view := model.view(people), self.explain, impossible)
             self.scored[model.name] += int(np.isfinite(scores.diff).sum())
             self.reasons[model.name].update(scores.flags.counts)
+            if model.reference:
+                for reason, count in model.reference.why_blank(
+                    scores.diff, view["age"], view["male"]
+                ).items():
+                    self.table.dialect.counts[f"{model.name}_percentile is blank, {reason}"] += count
             added |= {f"{model.name}_{name}": values for name, values in _columns(model, scores).items()}
         self.rows += len(people["age"])
         return added

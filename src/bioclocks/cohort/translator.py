@@ -208,8 +208,11 @@ def _require_logarithms(cells: Cells, name: str, spec: Covariate, values: Vector
         )
 
 
-def read_male(cells: Cells, spec: Sex, remedy: str, missing: list[str]) -> Vector:
+def read_male(
+    cells: Cells, spec: Sex, remedy: str, missing: list[str], otherwise: float | None = None
+) -> Vector:
     """1 for men and 0 for women. Numbers are never guessed at: 1 is male in one study, female in another."""
     male, female = (spec.male, spec.female) if spec.male or spec.female else (_MALE, _FEMALE)
     meanings = dict.fromkeys(male, 1.0) | dict.fromkeys(female, 0.0)
-    return cells.lookup(meanings, f"is not a known sex. {remedy}", [*missing, "unknown"]).astype(np.float32)
+    problem = f"is not a known sex. {remedy}"
+    return cells.lookup(meanings, problem, [*missing, "unknown"], otherwise).astype(np.float32)
