@@ -65,7 +65,7 @@ def test_the_retest_error_is_that_of_cdcs_own_files(nhanes, shared):
     tables = ["DEMO_B", "L40_B", "L11_B", "L40_2_B", "L11_2_B"]
     read = (pd.read_sas(shared / f"data/nhanes/{t}.xpt.gz", format="xport", index="SEQN") for t in tables)
     cdc, model = pd.concat(read, axis=1), load_model("light_nhanes")
-    cdc = cdc[cdc["RIDAGEYR"] >= 18]
+    cdc = cdc[cdc["RIDAGEYR"] >= 18].drop(10548)  # who is not linked to the death index
 
     def diff(creatinine, glucose, crp):
         markers = {"creatinine": cdc[creatinine], "glucose": cdc[glucose], "crp": 10 * cdc[crp]}

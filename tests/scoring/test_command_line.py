@@ -49,7 +49,9 @@ def test_every_row_and_cell_is_kept_and_each_doubt_is_flagged_and_counted(people
     done = bioclocks("score", people, *LIGHT)
     scored = table(done.stdout)
     assert scored.iloc[:, :6].equals(table(PEOPLE))
-    assert list(scored.columns[6:]) == ["light_nhanes_age", "light_nhanes_diff", "light_nhanes_flag"]
+    assert list(scored.columns[6:]) == [
+        f"light_nhanes_{end}" for end in ("age", "diff", "flag", "percentile")
+    ]
     flags = ["", "missing: creatinine", "age extrapolated", "outside training range: glucose"]
     assert list(scored["light_nhanes_flag"]) == flags
     assert list(scored["light_nhanes_age"] == "") == [False, True, False, False]
