@@ -20,7 +20,6 @@ from bioclocks.errors import BioclocksError, TooThin
 from bioclocks.pipeline.layout import Layout
 from bioclocks.sources.nhanes import second_examination
 from bioclocks.sources.nhanes.tidy import tidy_cohort
-from bioclocks.stats.arrays import Vector
 from bioclocks.study.config import Study
 
 # 2017-2020 holds 2017-2018. 2021-2023 has no equations that put its chemistry on the others' scale.
@@ -63,11 +62,12 @@ class Nhanes:
         A top-coded age is no age to compare at, so those people are left out.
         """
         people = self.people[(self.people["age"] >= YOUNGEST) & (self.people["top_coded"] == 0)]
-        people = people.assign(diff=_diff(model, people))
+        people = people.assign(diff=model.score(model.view(people)).diff)
         present = _inputs(model, people).notna()
         measured = present.groupby(people["period"]).any().sum(axis=1)
         usable = people["diff"].notna() & (present.sum(axis=1) >= PERSON_SHARE * measured.max())
-        weights = [name for name in self.cohort.weights_for(present.columns) if name in people]
+        called_for = self.cohort.weights_for(marker.column for marker in model.inputs)
+        weights = [name for name in called_for if name in people]
         found = {}
         for cycle in self.cycles:
             examined = people["period"] == cycle.name
@@ -92,7 +92,7 @@ class Nhanes:
             population="NHANES",
             cycles=[cycle.label for cycle in cycles],
             weight=" and the ".join(map(_weight_name, people["weight_name"].unique())),
-            lacking=[marker.name for marker in model.inputs if not measured[marker.column]],
+            lacking=[marker.name for marker in model.inputs if not measured[marker.name]],
         )
         others = {
             c.label: _median_percentile(reference, rows) for c, rows in peers.items() if c not in cycles
@@ -106,11 +106,10 @@ class Nhanes:
         repeated = (after - before).abs().max() > 0
         twice = before.notna() & after.notna() & repeated
         return fit_retest(
-            _diff(model, first.assign(**before.where(twice))),
-            _diff(model, first.assign(**after.where(twice))),
+            *(model.score(visit.where(twice).join(first[["age", "male"]])).diff for visit in (before, after)),
             days=self.days,
             source=f"NHANES {second_examination.CYCLE.label}",
-            without=[marker.name for marker in model.inputs if not repeated[marker.column]],
+            without=[marker.name for marker in model.inputs if not repeated[marker.name]],
         )
 
     def _canonical(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -150,11 +149,7 @@ def _study(clocks: Sequence[str], cycles: Sequence[Cycle], config: dict[str, Any
 
 
 def _inputs(model: Model, people: pd.DataFrame) -> pd.DataFrame:
-    return people.reindex(columns=[marker.column for marker in model.inputs]).astype(float)
-
-
-def _diff(model: Model, people: pd.DataFrame) -> Vector:
-    return model.score(model.view(people)).diff
+    return pd.DataFrame(model.view(people), people.index)[[marker.name for marker in model.inputs]]
 
 
 def _weight_name(column: str) -> str:
