@@ -29,6 +29,8 @@ ENOUGH_PEOPLE = 8000
 YOUNGEST = 20
 # For a model that can do without markers: a cycle's share of what the fullest cycle has, and a person's.
 CYCLE_SHARE, PERSON_SHARE = 0.9, 2 / 3
+# The weight is that of the smallest sample behind a marker that holds this share of those with a score.
+SAMPLE_SHARE = 0.9
 # The first year of a new instrument that CDC gives no equation for. A reference stays on one side of it.
 STEPS = {"rdw": 2013}
 _WEIGHT_NAMES = {"survey_weight": "examination weight", "survey_fasting_weight": "fasting weight"}
@@ -73,9 +75,8 @@ class Nhanes:
             examined = people["period"] == cycle.name
             rows = people[usable & examined]
             if len(rows) and measured[cycle.name] >= CYCLE_SHARE * measured.max():
-                # That of the smallest sample. A weight is 0 throughout a cycle that lacks its variable.
-                sizes = (people.loc[examined, weights] > 0).sum()
-                name = sizes[sizes > 0].idxmin()
+                holding = [name for name in weights if (rows[name] > 0).mean() >= SAMPLE_SHARE]
+                name = (people.loc[examined, holding] > 0).sum().idxmin()
                 found[cycle] = rows[rows[name] > 0].assign(peer_weight=rows[name], weight_name=name)
         return found
 
