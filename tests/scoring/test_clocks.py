@@ -20,7 +20,7 @@ from support import OUTCOME, UNITS, simulated
 
 import bioclocks
 from bioclocks import BioclocksError
-from bioclocks.clocks import danhi, gold, gold_spline
+from bioclocks.clocks import danhi, gold, spline_fit
 from bioclocks.clocks.inputs import standard_input
 from bioclocks.clocks.registry import shipped_models
 from bioclocks.evaluation.models import marker_curves
@@ -186,7 +186,7 @@ def test_the_bands_of_a_curve_are_as_wide_as_it_varies_between_studies():
         age, rdw = rng.uniform(40, 90, 3000), rng.uniform(11, 15, 3000)
         death = rng.exponential(np.exp(4.5 - 0.08 * (age - 50 + 3 * (rdw - 13))))
         people = {"age": age, "rdw": rdw, "time": death.clip(max=12), "event": death < 12}
-        model = gold_spline.fit(people | {"draw": rng.random(3000)}, [standard_input("rdw")])
+        model = spline_fit.fit(people | {"draw": rng.random(3000)}, [standard_input("rdw")])
         curves.append(marker_curves(model).query("at_age == 'Age 75'"))
     curves = pd.concat(curves).assign(truth=lambda curve: 3 * (curve["value"] - 13))
     assert curves["truth"].between(curves["years_low"], curves["years_high"]).mean() > 0.9

@@ -9,6 +9,7 @@ from bioclocks.api.arguments import said
 from bioclocks.clocks import gold
 from bioclocks.clocks.inputs import standard_input
 from bioclocks.clocks.model import Model
+from bioclocks.clocks.recipe import ENOUGH_MARKERS
 from bioclocks.clocks.registry import recipes
 from bioclocks.clocks.scorer import map_inputs
 from bioclocks.clocks.training import Trainees, Training
@@ -20,6 +21,7 @@ from bioclocks.cohort.recognise import Recogniser, Statements
 from bioclocks.cohort.split import Split
 from bioclocks.cohort.wording import PYTHON
 from bioclocks.errors import BioclocksError, TooThin, did_you_mean
+from bioclocks.markers.derived import derivable
 from bioclocks.markers.dictionary import OWN, dictionary, yields_its_name
 from bioclocks.reading.frame import Frame
 
@@ -46,9 +48,9 @@ def fit(
     Parameters
     ----------
     clock
-        `danhi`, `gold`, `light`, `gold_spline`, `kdm`, `mahalanobis`, `pca_age` or `phenoage_refit`.
+        `danhi`, `gold`, `light`, `gold_spline`, `gold_spline_history`, `kdm`, `mahalanobis`, `pca_age` or `phenoage_refit`.
     people
-        A row for each person.
+        A row for each person. GOLD spline allows for a column named `period`, the survey cycle or centre.
     markers
         In place of the method's own. A name outside the dictionary is a column that is used as it is.
     follow_up, follow_up_unit, died
@@ -59,7 +61,7 @@ def fit(
     min_age
         Younger people do not train.
     seed
-        For GOLD spline's cross-validation.
+        For the people from whom GOLD spline learns its penalties, where there are over 60,000.
     **settings
         For the method itself: `limits` and `method` for GOLD, `model_ages` for DAnHI.
 
@@ -85,7 +87,7 @@ def fit(
         raise BioclocksError(f"'{clock}' is not a clock.{hint} Choose from: {', '.join(known)}.")
     recipe, table = known[clock], Frame(people)
     stated = Statements(units or {}, columns or {}, sex or {}, missing, trust_units)
-    names = dict.fromkeys(markers or recipe.markers or gold.MARKERS)
+    names = dict.fromkeys(markers or recipe.markers or ([] if recipe.any_panel else gold.MARKERS))
     if clashes := NOT_MARKERS.intersection(names):
         raise BioclocksError(f"'{min(clashes)}' already has a meaning. Give your marker another name.")
     usual = {*(recipe.markers or ()), *recipe.extra}
@@ -96,7 +98,12 @@ def fit(
     recogniser = Recogniser(table.headers, stated, PYTHON, list(names))
     map_inputs(recogniser, inputs)
     map_inputs(recogniser, extra, required=False)
+    for marker in extra:
+        if marker.name not in (*recogniser.markers, *derivable(recogniser.markers)):
+            recogniser.ask_before_imputing(marker.name)
     recogniser.add("id", required=False)
+    if "period" in people:
+        recogniser.columns["period"] = "period"
     if recipe.by_sex or recipe.extra:
         recogniser.add("sex", required=recipe.by_sex)
     for disease in DISEASES if recipe.uses_health else ():
@@ -108,6 +115,11 @@ def fit(
         recogniser.add_deaths(follow_up, follow_up_unit, died)
     cohort = recogniser.cohort()
     inputs += [marker for marker in extra if marker.name in cohort.markers]
+    if recipe.any_panel and not markers and len(inputs) < ENOUGH_MARKERS:
+        raise BioclocksError(
+            f"{recipe.title} needs any {ENOUGH_MARKERS} of its markers, and the DataFrame has {len(inputs)}. "
+            "Name their columns with `columns=`, or list your own under `markers=`."
+        )
 
     blocks = CanonicalBlocks(cohort, table, seed, Split(), PYTHON)
     (canonical,) = blocks

@@ -23,7 +23,7 @@ def list_models() -> None:
         size = f", {about.people:,} people" if about.people else ""
         details = {
             "Needs": ", ".join(needs)
-            + (f"; up to {model.max_missing:.0%} of the markers may be missing" if model.max_missing else ""),
+            + (f"; any {model.fewest_inputs} of the markers are enough" if model.max_missing else ""),
             "Optional": ", ".join(_with_unit(marker) for marker in model.inputs if marker.optional),
             "Trained on": about.settings.get("trained_on", population)
             + ", ages {:g}-{:g}".format(*model.ages)

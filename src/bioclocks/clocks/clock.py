@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bioclocks.clocks.model import Model
+from bioclocks.clocks.recipe import enough
 from bioclocks.clocks.scoring import Scoring
 from bioclocks.clocks.training import Selecting, Training
 from bioclocks.cohort.cohort import Cohort
@@ -93,6 +94,9 @@ class Clock:
             return [*sex, *self.model.lacks(cohort.markers)]
         if self.origin == "column":
             return [] if self.name in cohort.scores else [f"the score {self.name}"]
+        if self.training and self.training.recipe.any_panel:
+            absent = [name for name in self.markers if name not in cohort.holds]
+            return absent if len(self.markers) - len(absent) < enough(len(self.markers)) else []
         return [name for name in self.needs if name not in cohort.holds]
 
     def scoring(self, cohort: Cohort) -> Scoring:

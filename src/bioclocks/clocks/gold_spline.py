@@ -1,22 +1,18 @@
-"""GOLD with a penalised curve for each marker, which may change with age and differ by sex."""
+"""GOLD with a curve for each marker, which may change with age and differ by sex, for any panel of tests."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import model_validator
 
-from bioclocks.clocks.gold import age_effect, outcome_of
-from bioclocks.clocks.inputs import Input, People, Stored, training_matrix
-from bioclocks.clocks.model import Hazard, Model, trained_on
+from bioclocks.clocks.inputs import Stored
+from bioclocks.clocks.model import Computed, Model
 from bioclocks.clocks.recipe import Recipe
-from bioclocks.clocks.span import FEWEST, span
-from bioclocks.markers.dictionary import dictionary
-from bioclocks.stats.arrays import Mask, Matrix, Vector
-from bioclocks.stats.estimates import Estimates
-from bioclocks.stats.gompertz import LOG_RATE, SHAPE, SLOPES, cumulative_hazard, fit_penalised_gompertz
-from bioclocks.stats.splines import natural_basis
+from bioclocks.stats.arrays import BLOCK_ROWS, Index, Matrix, Vector
+from bioclocks.stats.estimates import Z_95
+from bioclocks.stats.gaps import Gaps
 
 RECIPE = Recipe(
     "gold_spline",
@@ -25,26 +21,34 @@ RECIPE = Recipe(
     extra=[
         *("hemoglobin", "rbc", "mcv", "rdw", "wbc", "platelets", "lymphocyte_pct", "monocyte_pct"),
         *("albumin", "alp", "ast", "alt", "ggt", "ldh", "bilirubin", "crp"),
-        *("creatinine", "bun", "uric_acid", "potassium", "chloride", "phosphate"),
+        *("creatinine", "bun", "uric_acid", "potassium", "chloride", "phosphate", "uacr"),
         *("glucose", "hba1c", "total_cholesterol", "hdl", "sbp", "dbp", "pulse", "bmi", "waist"),
     ],
+    any_panel=True,
+    module="spline_fit",
 )
-MAX_MISSING = 0.35
-# The outer knots bound the training range, and each curve is flat beyond them.
-KNOT_QUANTILES = (0.001, 0.1, 0.35, 0.65, 0.9, 0.999)
-GRID_POINTS = 33
+HISTORY = [
+    *("cotinine", "current_smoker", "former_smoker", "health_rating", "hospital_stay"),
+    *("has_hypertension", "has_diabetes", "had_cancer", "had_stroke", "has_heart_failure"),
+    *("has_heart_disease", "has_lung_disease", "has_liver_disease"),
+    *("walking_aid", "limited_work", "memory_problems"),
+]
+WITH_HISTORY = replace(
+    RECIPE,
+    name="gold_spline_history",
+    title="GOLD spline with history",
+    extra=[*RECIPE.extra, *HISTORY],
+    one_of=["cotinine", "current_smoker", "health_rating"],
+)
 PIVOT_AGE, AGE_SCALE = 70.0, 15.0
-FOLDS = 5
-MAX_TUNING_PEOPLE = 60_000
-# Ridge penalties on straight lines, bends, and changes with age and by sex; tuning multiplies each.
-FIRST_PENALTIES = (30.0, 0.03, 300.0, 1000.0)
-PENALTY_FACTORS = (0.2, 5.0)
 
 
 class Curve(Stored):
     """Years at each point of `grid`: at age 70, their change for 15 more years, and men's excess.
 
-    `errors` are the variances of the first two, and their covariance. Format 1 has none.
+    errors  the variances of the first two, and their covariance
+    shapes  the functions of the value that say something about other markers
+    loads   each of the three as a sum of the shapes, which stands in where the value is missing
     """
 
     grid: list[float]
@@ -52,18 +56,20 @@ class Curve(Stored):
     by_age: list[float]
     by_sex: list[float]
     errors: tuple[list[float], list[float], list[float]] | None = None
+    shapes: list[list[float]] = []
+    loads: tuple[list[float], list[float], list[float]] | None = None
 
     @model_validator(mode="after")
     def _is_a_table(self) -> Self:
-        lengths = set(map(len, (self.grid, self.years, self.by_age, self.by_sex, *(self.errors or ()))))
-        if len(lengths) > 1 or len(self.grid) < 2 or (np.diff(self.grid) <= 0).any():
+        columns = (self.grid, self.years, self.by_age, self.by_sex, *(self.errors or ()), *self.shapes)
+        if len(set(map(len, columns))) > 1 or len(self.grid) < 2 or (np.diff(self.grid) <= 0).any():
             raise ValueError("a curve needs a rising grid, and one value at each of its points.")
+        if any(len(load) != len(self.shapes) for load in self.loads or ()):
+            raise ValueError("a curve needs one load for each of its shapes.")
         return self
 
     def at(self, values: Vector, age: Any, male: Any) -> Vector:
-        years, by_age, by_sex = (
-            np.interp(values, self.grid, c) for c in (self.years, self.by_age, self.by_sex)
-        )
+        years, by_age, by_sex = looked_up(self.grid, np.array([self.years, self.by_age, self.by_sex]), values)
         return years + by_age * age + by_sex * male
 
     def se(self, age: Any) -> Vector:
@@ -73,21 +79,31 @@ class Curve(Stored):
 
 
 class GoldSpline(Model):
-    """A missing marker adds no years, which is what it adds on average among the training people.
+    """A missing marker adds the years that age, sex and the other markers lead one to expect of it.
 
-    `baseline` is a curve of age itself. It gives back the part of age's effect that the markers now carry.
+    baseline   a curve of age itself, which gives back the part of age's effect that the markers now carry
+    precision  the lower triangle of the inverse second moments of `shapes_of`. Without it, as in format 1,
+               a missing marker adds no years
     """
 
     form: Literal["gold_spline"] = "gold_spline"
     curves: dict[str, Curve]
     baseline: Curve
+    precision: list[list[float]] | None = None
 
     additive: ClassVar[bool] = True
 
     @model_validator(mode="after")
-    def _curves_match_inputs(self) -> Self:
+    def _parts_agree(self) -> Self:
         if set(self.curves) != {marker.name for marker in self.inputs}:
             raise ValueError("the curves are not those of the listed markers.")
+        if self.precision is not None and not (
+            all(curve.loads and curve.shapes for curve in self.curves.values())
+            and self.baseline.shapes
+            and list(map(len, self.precision)) == list(range(1, len(self._owner) + 1))
+            and np.linalg.eigvalsh(self._precision)[0] > 0
+        ):
+            raise ValueError("the precision is not that of the curves' shapes.")
         return self
 
     @property
@@ -95,12 +111,56 @@ class GoldSpline(Model):
         return ["male", "female"] if any(self.baseline.by_sex) else []
 
     def parts(self, x: Matrix, age: Vector, male: Vector) -> dict[str, Vector]:
+        return self._evaluated(x, age, male, False)[0]
+
+    def compute(self, x: Matrix, age: Vector, male: Vector, explain: bool) -> Computed:
+        parts, variance, next_test = self._evaluated(x, age, male, explain)
+        diff = sum(parts.values(), np.zeros(len(age)))
+        if self.precision is None:
+            return Computed(diff, {}, parts)
+        reach = Z_95 * np.sqrt(variance)
+        interval = {"age_low": age + diff - reach, "age_high": age + diff + reach}
+        return Computed(diff, interval, parts, {"next_test": next_test} if explain else {})
+
+    def _evaluated(
+        self, x: Matrix, age: Vector, male: Vector, explain: bool
+    ) -> tuple[dict[str, Vector], Vector, Index]:
+        """The parts, the variance of their sum about the whole panel's, and the best marker to add."""
         older, male = modifiers(age.clip(*self.ages), male)
-        parts = {
-            marker.name: np.nan_to_num(self.curves[marker.name].at(values, older, male))
-            for marker, values in zip(self.inputs, x.T, strict=True)
-        }
-        return parts | {"baseline": self.baseline.at(age, older, male)}
+        curves, missing = [self.curves[marker.name] for marker in self.inputs], np.isnan(x)
+        years = np.array([curve.at(values, older, male) for curve, values in zip(curves, x.T, strict=True)])
+        variance, next_test = np.zeros(len(x)), np.full(len(x), -1)
+        gapped = np.flatnonzero(missing.any(axis=1) & (missing.mean(axis=1) <= self.max_missing))
+        for first in range(0, len(gapped) if self.precision else 0, 2 * BLOCK_ROWS):
+            rows = gapped[first : first + 2 * BLOCK_ROWS]
+            gaps, tables = (
+                Gaps(missing[rows], self._owner),
+                [(c.grid, c.shapes) for c in (self.baseline, *curves)],
+            )
+            shapes = shapes_of(tables, [age[rows], *x[rows].T], male[rows])
+            weights = np.column_stack([np.ones(len(rows)), older[rows], male[rows]]) @ self._loads
+            variance[rows] = gaps.fill(shapes, self._precision, weights)
+            starts = np.searchsorted(self._owner, range(len(curves)))
+            years[:, rows] += np.where(gaps.missing, np.add.reduceat(shapes * weights, starts, axis=1), 0).T
+            if explain:
+                next_test[rows] = gaps.most_telling(self._precision, np.nan_to_num(weights))
+        parts = {marker.name: own for marker, own in zip(self.inputs, years, strict=True)}
+        return parts | {"baseline": self.baseline.at(age, older, male)}, variance, next_test
+
+    @cached_property
+    def _owner(self) -> Index:
+        return owners([len(self.baseline.shapes), *(len(self.curves[m.name].shapes) for m in self.inputs)])
+
+    @cached_property
+    def _loads(self) -> Matrix:
+        loads = (np.array(self.curves[marker.name].loads) for marker in self.inputs)
+        return np.hstack([np.zeros((3, (self._owner < 0).sum())), *loads])
+
+    @cached_property
+    def _precision(self) -> Matrix:
+        lower = np.zeros((len(self._owner), len(self._owner)))
+        lower[np.tril_indices(len(lower))] = np.concatenate(self.precision or [])
+        return lower + np.tril(lower, -1).T
 
 
 def modifiers(age: Any, male: Any) -> tuple[Vector, Vector]:
@@ -108,120 +168,23 @@ def modifiers(age: Any, male: Any) -> tuple[Vector, Vector]:
     return (age - PIVOT_AGE) / AGE_SCALE, np.nan_to_num(male - 0.5)
 
 
-@dataclass(frozen=True)
-class _Basis:
-    """A natural spline basis, tabulated as the model file will hold its curve. Column 0 is the line."""
-
-    grid: Vector
-    table: Matrix
-
-    @classmethod
-    def of(cls, values: Vector, fewest: int) -> "_Basis":
-        present = values[~np.isnan(values)]
-        knots = _knots(present, fewest)
-        grid = np.linspace(knots[0], knots[-1], GRID_POINTS)
-        raw = cls(grid, natural_basis(knots, grid)).at(present)
-        scale = np.r_[raw[:, 0].std(), np.ones(len(knots) - 2)]
-        return cls(grid, (natural_basis(knots, grid) - raw.mean(axis=0)) / scale)
-
-    def at(self, values: Vector) -> Matrix:
-        return np.nan_to_num(np.array([np.interp(values, self.grid, column) for column in self.table.T]).T)
-
-    def curve(self, fitted: Estimates, level: float = 0.0, male_excess: float = 0.0) -> Curve:
-        """`fitted` are the coefficients of the basis, then those of its line by age and by sex."""
-        line, years, covariance = self.table[:, 0], fitted.values, fitted.covariance
-        variance = ((self.table @ covariance[:-2, :-2]) * self.table).sum(axis=1)
-        errors = variance, line**2 * covariance[-2, -2], line * (self.table @ covariance[:-2, -2])
-        return Curve(
-            grid=self.grid.tolist(),
-            years=(self.table @ years[:-2] + level).tolist(),
-            by_age=(line * years[-2]).tolist(),
-            by_sex=(line * years[-1] + male_excess).tolist(),
-            errors=tuple(column.tolist() for column in errors),
-        )
+def looked_up(grid: Any, tables: Matrix, values: Vector) -> Matrix:
+    """Each of `tables` at each value: straight between the grid's points, flat beyond it, and 0 at a gap."""
+    position = np.nan_to_num(np.interp(values, grid, np.arange(len(grid))), copy=False, nan=len(grid))
+    point = position.astype(np.intp)
+    levels = np.pad(tables, ((0, 0), (0, 1)))
+    slopes = np.pad(np.diff(tables), ((0, 0), (0, 2)))
+    return levels.take(point, axis=1) + slopes.take(point, axis=1) * (position - point)
 
 
-def fit(people: People, inputs: Sequence[Input], fewest: int = FEWEST) -> GoldSpline:
-    inputs, x, kept = training_matrix(
-        [_on_curve_scale(marker) for marker in inputs], people, None, MAX_MISSING
+def shapes_of(tables: list[tuple[Any, Any]], columns: list[Vector], male: Vector) -> Matrix:
+    """A row for each person: 1, sex as 1 or -1, and the shapes of age and then of each marker."""
+    found = (
+        looked_up(grid, np.asarray(own), values) for (grid, own), values in zip(tables, columns, strict=True)
     )
-    age, time, event = outcome_of(people, kept, len(inputs))
-    sex = np.asarray(people["male"], dtype=float)[kept] if "male" in people else np.full(len(age), np.nan)
-    by_sex = bool((sex == 0).any() and (sex == 1).any())
-    age_term, sex_term = modifiers(age, sex if by_sex else sex * np.nan)
-    per_year = age_effect(age, time, event)
-
-    bases = [_Basis.of(values, fewest) for values in (*x.T, age)]
-    columns, groups = [sex_term], [0]
-    for basis, values in zip(bases, (*x.T, age), strict=True):
-        line, *bends = basis.at(values).T
-        columns += [line, *bends, line * age_term, line * sex_term]
-        groups += [0, *[1] * len(bends), 2, 3]
-    z = np.array(columns).T
-    del columns, line, bends  # as large as z, which is over 1 GB for a million people
-    centre = z.mean(axis=0)
-    z -= centre
-
-    offset, draw = per_year * age, np.asarray(people["draw"])[kept]
-    penalties = _tune(time, event, z, offset, np.array(groups), draw)
-    fitted = fit_penalised_gompertz(time, event, z, offset, penalties[groups])
-    values, to_years = fitted.values, np.eye(len(fitted.values))[SLOPES] / per_year
-    years, ends = to_years @ values, np.cumsum([basis.table.shape[1] + 2 for basis in bases])
-    blocks = [fitted.transformed(rows) for rows in np.split(to_years[1:], ends[:-1])]
-    return GoldSpline(
-        inputs=inputs,
-        curves={marker.name: bases[i].curve(blocks[i]) for i, marker in enumerate(inputs)},
-        baseline=bases[-1].curve(blocks[-1], level=-centre @ years, male_excess=years[0]),
-        max_missing=MAX_MISSING,
-        hazard=Hazard(log_rate=values[LOG_RATE], shape=values[SHAPE], per_year=per_year),
-        **trained_on(age, event, len(inputs) + 1),
-    )
+    return np.ascontiguousarray(np.vstack([np.ones(len(male)), 2 * male, *found]).T)
 
 
-def _knots(values: Vector, fewest: int) -> Vector:
-    """The model file shows the outer two, which among few people would be someone's own values."""
-    knots, (low, high) = np.quantile(values, KNOT_QUANTILES), span(values, fewest)
-    if len(values) * KNOT_QUANTILES[0] < fewest or knots[0] == knots[-1]:
-        knots = np.r_[low, knots[1:-1].clip(low, high), high]
-    return np.unique(knots) if low < high else low + values.std() * np.array([-1.0, 1.0])
-
-
-def _on_curve_scale(marker: Input) -> Input:
-    """Skewed markers are logged, with 1 added where a result can be zero."""
-    if marker.kind != "marker" or not (known := dictionary()[marker.name]).skewed:
-        return marker
-    return Input(name=marker.name, unit=known.unit, transform="log1p" if known.usual[0] < 0.1 else "log")
-
-
-def _tune(time: Vector, event: Mask, z: Matrix, offset: Vector, groups: Any, draw: Vector) -> Vector:
-    """Move each penalty in turn while the cross-validated likelihood within the training rows rises."""
-    digits = (draw * 2**32).astype(np.int64) % 2**20
-    used = digits < 2**20 * MAX_TUNING_PEOPLE / len(z)
-    starts: dict[int, Vector] = {}
-
-    def held_out_loglik(penalties: Vector) -> float:
-        total = 0.0
-        for fold in range(FOLDS):
-            train, test = used & (digits % FOLDS != fold), used & (digits % FOLDS == fold)
-            arguments = time[train], event[train], z[train], offset[train], penalties[groups]
-            starts[fold] = values = fit_penalised_gompertz(
-                *arguments, starts.get(fold), tolerance=0.03
-            ).values
-            log_rate = values[LOG_RATE] + z[test] @ values[SLOPES] + offset[test]
-            total += event[test] @ (log_rate + values[SHAPE] * time[test])
-            total -= cumulative_hazard(log_rate, values[SHAPE], time[test]).sum()
-        return total
-
-    best = np.array(FIRST_PENALTIES)
-    best_loglik = held_out_loglik(best)
-    for group in range(len(best)):
-        for factor in PENALTY_FACTORS:
-            moves = 0
-            while moves < 3:
-                trial = best * np.where(np.arange(len(best)) == group, factor, 1)
-                if (loglik := held_out_loglik(trial)) <= best_loglik + 0.5:
-                    break
-                best, best_loglik, moves = trial, loglik, moves + 1
-            if moves:
-                break
-    return best
+def owners(counts: list[int]) -> Index:
+    """The marker of each column of `shapes_of`, given each table's number of shapes. Age is never missing."""
+    return np.repeat(np.arange(-1, len(counts) - 1), [2 + counts[0], *counts[1:]])

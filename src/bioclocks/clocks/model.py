@@ -14,7 +14,7 @@ from bioclocks.clocks.reference import Reference, Retest
 from bioclocks.clocks.span import span
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.reading.flags import Flags
-from bioclocks.stats.arrays import Mask, Matrix, Vector
+from bioclocks.stats.arrays import Index, Mask, Matrix, Vector
 from bioclocks.stats.estimates import EVENTS_PER_PARAMETER
 
 FORMAT = 2
@@ -46,6 +46,17 @@ class Scores:
     diff: Vector
     flags: Flags
     extras: dict[str, Vector] = field(default_factory=dict)
+    texts: dict[str, Flags] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Computed:
+    """A form's own results. Each of `named` is a position among the inputs for each person, or -1."""
+
+    diff: Vector
+    extras: dict[str, Vector]
+    parts: dict[str, Vector]
+    named: dict[str, Index] = field(default_factory=dict)
 
 
 class Model(Stored):
@@ -83,6 +94,11 @@ class Model(Stored):
         """All of a cohort's that it may read, besides age and sex."""
         return [column for marker in self.inputs for column in marker.columns]
 
+    @property
+    def fewest_inputs(self) -> int:
+        """Someone with fewer is not scored."""
+        return len(self.inputs) - int(self.max_missing * len(self.inputs))
+
     def lacks(self, columns: Collection[str]) -> list[str]:
         """The markers that are not among a cohort's `columns`, if they are more than it can do without."""
         absent = [marker.name for marker in self.inputs if not (marker.optional or marker.column in columns)]
@@ -104,6 +120,11 @@ class Model(Stored):
     def extras(self, x: Matrix, diff: Vector, male: Vector) -> dict[str, Vector]:
         return {}
 
+    def compute(self, x: Matrix, age: Vector, male: Vector, explain: bool) -> Computed:
+        diff = self.difference(x, age, male)
+        parts = self.parts(x, age, male) if explain and self.additive else {}
+        return Computed(diff, self.extras(x, diff, male), parts)
+
     def score(
         self, people: People, explain: bool = False, impossible: Mapping[str, Mask] | None = None
     ) -> Scores:
@@ -114,16 +135,18 @@ class Model(Stored):
         x = matrix(self.inputs, people)
         unscored = flag_gaps(flags, "age", np.isnan(age), impossible) | self._flag_person(age, male, flags)
         unscored |= self._flag_and_clamp(x, people, flags, impossible)
-        diff = self.difference(x, age, male)
-        extras = self.extras(x, diff, male)
+        found = self.compute(x, age, male, explain)
+        extras = dict(found.extras)
         if self.reference:
-            extras["percentile"] = self.reference.percentile(diff, age, np.asarray(people.get("male", male)))
-        if explain and self.additive:
-            extras |= {f"years_{name}": part for name, part in self.parts(x, age, male).items()}
-        diff = np.where(unscored, np.nan, diff)
-        return Scores(
-            age + diff, diff, flags, {name: np.where(unscored, np.nan, v) for name, v in extras.items()}
-        )
+            extras["percentile"] = self.reference.percentile(found.diff, age, np.asarray(people.get("male", male)))
+        extras |= {f"years_{name}": part for name, part in found.parts.items() if explain}
+        extras = {name: np.where(unscored, np.nan, values) for name, values in extras.items()}
+        diff, texts = np.where(unscored, np.nan, found.diff), {}
+        for name, position in found.named.items():
+            texts[name] = Flags(len(age))
+            for number, marker in enumerate(self.inputs):
+                texts[name].add(marker.name, (position == number) & ~unscored)
+        return Scores(age + diff, diff, flags, extras, texts)
 
     def named(self, name: str, title: str, **provenance: Any) -> Self:
         known = self.provenance.model_copy(update=provenance | {"software": f"bioclocks {__version__}"})

@@ -2,7 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Literal
+
+ENOUGH_MARKERS, ENOUGH_SHARE = 8, 0.65
+
+
+def enough(markers: int) -> int:
+    """For a clock of any panel: any eight, or most of a shorter list."""
+    return min(ENOUGH_MARKERS, ceil(ENOUGH_SHARE * markers))
 
 
 @dataclass(frozen=True)
@@ -11,6 +19,8 @@ class Recipe:
 
     markers      those it must have; none means the study's GOLD markers
     extra        those it also takes where the cohort has them
+    any_panel    it can do without any of its markers, as long as there are `enough`
+    one_of       it is trained only where the cohort has one of these
     settings     the keys of the `gold` section that its `fit` takes
     switched     further markers, each by the key of the `gold` section that adds it
     outcome      whether its `fit` is given `time` and `event`
@@ -24,6 +34,8 @@ class Recipe:
     source: str
     markers: Sequence[str] = ()
     extra: Sequence[str] = ()
+    any_panel: bool = False
+    one_of: Sequence[str] = ()
     by_sex: bool = False
     settings: Sequence[str] = ()
     switched: Mapping[str, str] = field(default_factory=dict)

@@ -49,7 +49,7 @@ def map_model(recogniser: Recogniser, model: Model) -> None:
     if absent := model.lacks([*held, *recogniser.questions]):
         recogniser.questions[model.name] = (
             f"{recogniser.headers.file} lacks {len(absent)} of the {len(model.inputs)} markers of "
-            f"{model.name}, which can do without {model.max_missing:.0%}: {', '.join(absent[:20])}. "
+            f"{model.name}, which needs any {model.fewest_inputs}: {', '.join(absent[:20])}. "
             f"{recogniser.wording.column.format(name=absent[0])}"
         )
 
@@ -129,6 +129,7 @@ def _columns(model: Model, scores: Scores) -> dict[str, pa.Array]:
         "flag": from_texts(scores.flags.texts, scores.flags.codes),
     }
     columns |= {name: from_numbers(values.round(DECIMALS)) for name, values in scores.extras.items()}
+    columns |= {name: from_texts(own.texts, own.codes) for name, own in scores.texts.items()}
     if model.provenance.simulated:
         columns["trained_on"] = from_texts(["simulated data"], np.zeros_like(scores.flags.codes))
     return columns

@@ -32,12 +32,16 @@ class Trainees:
     def read(self, cohort: Reader, markers: Reader, inputs: Sequence[Input], fold: int | None) -> People:
         """In an order that does not depend on the table's, so that shuffled rows give the very same model."""
         outcome_columns = self.endpoint.columns if self.endpoint else []
-        people = cohort(["age", "male", "draw", "split", "fold", "wave", *DISEASES, *outcome_columns])
+        people = cohort(
+            ["age", "male", "draw", "split", "fold", "wave", "period", *DISEASES, *outcome_columns]
+        )
         names = {marker.stored_as: marker.name for marker in inputs}
         columns = {
             **markers(list(names)).rename(columns=names, copy=False),
             **people.filter(items=["age", "male", "draw"]),
         }
+        if "period" in people:
+            columns["period"] = people["period"].factorize(sort=True)[0]
         columns["healthy"] = ~(people.filter(items=DISEASES) == 1).any(axis=1)
         chosen = trains(people, self.everyone, fold) & (people["age"] >= self.min_age)
         if self.endpoint:

@@ -8,7 +8,7 @@ from bioclocks.clocks import danhi, gold
 from bioclocks.clocks.clock import OMICS, Clock
 from bioclocks.clocks.inputs import Input, standard_input
 from bioclocks.clocks.model import Model
-from bioclocks.clocks.recipe import Recipe
+from bioclocks.clocks.recipe import ENOUGH_MARKERS, Recipe
 from bioclocks.clocks.registry import BENCHMARK, load_model, load_models, recipes, shipped_models
 from bioclocks.clocks.selection import OMICS_MISSING_PER_PERSON
 from bioclocks.clocks.training import Selecting, Trainees, Training
@@ -38,7 +38,6 @@ class Plan:
             self._add_danhi(study.danhi)
         if study.gold:
             self._add_gold_family(study.gold)
-            self._add_comparators(study.gold)
             self._add_published()
         self._add_given(models)
         if not self.clocks:
@@ -124,7 +123,6 @@ class Plan:
                 f"gold: cohort '{section.cohort}' has no outcome to train on. Map `follow_up` and `died`, "
                 "or an event, or remove the `gold` section and list published `clocks`."
             )
-        before = len(self.clocks)
         self._add_clinical(section, gold.GOLD, "markers", section.selection, gold.CANDIDATES)
         self._add_clinical(
             section, gold.LIGHT, "light_markers", section.light_selection, gold.LIGHT_CANDIDATES
@@ -135,7 +133,9 @@ class Plan:
                 (key for key in (section.cohort, *cohorts) if kind in cohorts[key].omics()), None
             ):
                 self._add_omics(section, recipe, holder, kind)
-        if len(self.clocks) == before:
+        self._add_comparators(section)
+        trained = (clock.training.recipe for clock in self.clocks.values() if clock.training)
+        if not any(recipe.module == gold.GOLD.module or recipe.any_panel for recipe in trained):
             _, needs = self.left_out[gold.GOLD.name]
             raise BioclocksError(f"gold: it needs {needs}. Map them, or list your own under `gold.markers`.")
 
@@ -178,11 +178,15 @@ class Plan:
         for recipe in (recipe for recipe in recipes().values() if recipe.comparator):
             switched_on = [marker for key, marker in recipe.switched.items() if getattr(section, key)]
             markers = [*(recipe.markers or golds), *switched_on]
+            if recipe.any_panel and len(holds.intersection([*markers, *recipe.extra])) >= ENOUGH_MARKERS:
+                markers = [name for name in markers if name in holds]
             needs = [*markers, "sex"] if recipe.by_sex else markers
+            if recipe.one_of and holds.isdisjoint(recipe.one_of):
+                continue
             if not self._is_left_out(recipe, needs, section.cohort):
                 markers = list(dict.fromkeys([*markers, *(name for name in recipe.extra if name in holds)]))
                 training = self._for_gold(section, recipe, section.cohort, markers)
-                self._add_trained(replace(training, optional=True), needs=needs)
+                self._add_trained(replace(training, optional=True), needs=[] if recipe.any_panel else needs)
 
     def _add_published(self) -> None:
         """The GOLD paper's comparisons take every published clock that a cohort gives for all its people."""

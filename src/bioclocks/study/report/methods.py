@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bioclocks.clocks import gold, gold_spline
+from bioclocks.clocks import gold, spline_fit
 from bioclocks.clocks.clock import Clock
 from bioclocks.clocks.model import Model
 from bioclocks.clocks.training import UNWEIGHTED
@@ -145,21 +145,23 @@ def _gold(run: Run, section: Gold, clocks: Sequence[Clock], labels: Labels) -> I
             omitted.append(
                 f"{model.title} was trained without {named(absent, labels)}, one of its usual markers."
             )
-        if recipe.module != gold.GOLD.module and recipe.name != gold_spline.RECIPE.name:
+        if recipe.module != gold.GOLD.module and not recipe.any_panel:
             others.append(f"{model.title} ({about.source})")
             continue
         fitted = (
             f"to {about.people:,} people of {labels[training.cohort]} aged {section.min_age:g} or more, with "
             f"{count(about.events or 0, least)} events ({named([section.outcome], labels)})"
         )
-        if recipe.name == gold_spline.RECIPE.name:
+        if recipe.any_panel:
             yield (
                 f"{model.title} is a Gompertz model fitted {fitted}. Age and each of {len(markers)} markers "
-                f"have a natural spline with up to {len(gold_spline.KNOT_QUANTILES)} knots, whose linear "
-                f"part may vary with age{' and sex' if model.sexes else ''}. Its ridge penalties were chosen "
-                f"by {gold_spline.FOLDS}-fold cross-validation among the training people. A missing marker "
-                f"adds no years, and up to {model.max_missing:.0%} may be missing."
+                f"have a natural spline with up to {len(spline_fit.KNOT_QUANTILES)} knots, whose linear "
+                f"part may vary with age{' and sex' if model.sexes else ''}. Its ridge penalties maximise "
+                "the marginal likelihood of the training people. A missing marker adds the years that the "
+                f"others predict of it, and any {model.fewest_inputs} are enough for a score."
             )
+            if "period" in run.study.cohorts[training.cohort].holds:
+                yield "In its training, each period or centre had its own level of hazard."
         else:
             inputs = f"{len(markers)} {training.omics}" if training.omics else named(markers, labels)
             yield (
