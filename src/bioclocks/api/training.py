@@ -48,7 +48,8 @@ def fit(
     Parameters
     ----------
     clock
-        `danhi`, `gold`, `light`, `gold_spline`, `gold_spline_history`, `kdm`, `mahalanobis`, `pca_age` or `phenoage_refit`.
+        `danhi`, `gold`, `light`, `gold_spline`, `gold_spline_history`, `kdm`, `mahalanobis`, `pca_age`
+        or `phenoage_refit`.
     people
         A row for each person. GOLD spline allows for a column named `period`, the survey cycle or centre.
     markers

@@ -1,5 +1,6 @@
 """GOLD with a curve for each marker, which may change with age and differ by sex, for any panel of tests."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
@@ -10,7 +11,7 @@ from pydantic import model_validator
 from bioclocks.clocks.inputs import Stored
 from bioclocks.clocks.model import Computed, Model
 from bioclocks.clocks.recipe import Recipe
-from bioclocks.stats.arrays import BLOCK_ROWS, Index, Matrix, Vector
+from bioclocks.stats.arrays import Index, Mask, Matrix, Vector
 from bioclocks.stats.estimates import Z_95
 from bioclocks.stats.gaps import Gaps
 
@@ -41,6 +42,7 @@ WITH_HISTORY = replace(
     one_of=["cotinine", "current_smoker", "health_rating"],
 )
 PIVOT_AGE, AGE_SCALE = 70.0, 15.0
+SCORED_AT_ONCE = 8192
 
 
 class Curve(Stored):
@@ -119,7 +121,7 @@ class GoldSpline(Model):
         if self.precision is None:
             return Computed(diff, {}, parts)
         reach = Z_95 * np.sqrt(variance)
-        interval = {"age_low": age + diff - reach, "age_high": age + diff + reach}
+        interval: dict[str, Vector] = {"age_low": age + diff - reach, "age_high": age + diff + reach}
         return Computed(diff, interval, parts, {"next_test": next_test} if explain else {})
 
     def _evaluated(
@@ -127,24 +129,22 @@ class GoldSpline(Model):
     ) -> tuple[dict[str, Vector], Vector, Index]:
         """The parts, the variance of their sum about the whole panel's, and the best marker to add."""
         older, male = modifiers(age.clip(*self.ages), male)
-        curves, missing = [self.curves[marker.name] for marker in self.inputs], np.isnan(x)
-        years = np.array([curve.at(values, older, male) for curve, values in zip(curves, x.T, strict=True)])
-        variance, next_test = np.zeros(len(x)), np.full(len(x), -1)
-        gapped = np.flatnonzero(missing.any(axis=1) & (missing.mean(axis=1) <= self.max_missing))
-        for first in range(0, len(gapped) if self.precision else 0, 2 * BLOCK_ROWS):
-            rows = gapped[first : first + 2 * BLOCK_ROWS]
-            gaps, tables = (
-                Gaps(missing[rows], self._owner),
-                [(c.grid, c.shapes) for c in (self.baseline, *curves)],
-            )
-            shapes = shapes_of(tables, [age[rows], *x[rows].T], male[rows])
+        years, variance, next_test = np.zeros(x.shape, order="F"), np.zeros(len(x)), np.full(len(x), -1)
+        gaps = np.isnan(x).sum(axis=1)
+        is_filled = (gaps > 0) & (self.precision is not None)
+        for rows in _blocks(~is_filled):
+            for number, marker in enumerate(self.inputs):
+                years[rows, number] = self.curves[marker.name].at(x[rows, number], older[rows], male[rows])
+        for rows in _blocks(is_filled & (gaps <= len(self.inputs) - self.fewest_inputs)):
+            own, tables = x[rows], [self.baseline, *(self.curves[marker.name] for marker in self.inputs)]
+            shapes = shapes_of([(c.grid, c.shapes) for c in tables], [age[rows], *own.T], male[rows])
             weights = np.column_stack([np.ones(len(rows)), older[rows], male[rows]]) @ self._loads
-            variance[rows] = gaps.fill(shapes, self._precision, weights)
-            starts = np.searchsorted(self._owner, range(len(curves)))
-            years[:, rows] += np.where(gaps.missing, np.add.reduceat(shapes * weights, starts, axis=1), 0).T
+            missing = Gaps(np.isnan(own), self._owner)
+            variance[rows] = missing.fill(shapes, self._precision, weights)
+            years[rows] = (shapes * weights) @ (self._owner[:, None] == np.arange(len(self.inputs)))
             if explain:
-                next_test[rows] = gaps.most_telling(self._precision, np.nan_to_num(weights))
-        parts = {marker.name: own for marker, own in zip(self.inputs, years, strict=True)}
+                next_test[rows] = missing.most_telling(self._precision, np.nan_to_num(weights))
+        parts = {marker.name: own for marker, own in zip(self.inputs, years.T, strict=True)}
         return parts | {"baseline": self.baseline.at(age, older, male)}, variance, next_test
 
     @cached_property
@@ -161,6 +161,11 @@ class GoldSpline(Model):
         lower = np.zeros((len(self._owner), len(self._owner)))
         lower[np.tril_indices(len(lower))] = np.concatenate(self.precision or [])
         return lower + np.tril(lower, -1).T
+
+
+def _blocks(chosen: Mask) -> Iterator[Index]:
+    rows = np.flatnonzero(chosen)
+    return (rows[first : first + SCORED_AT_ONCE] for first in range(0, len(rows), SCORED_AT_ONCE))
 
 
 def modifiers(age: Any, male: Any) -> tuple[Vector, Vector]:

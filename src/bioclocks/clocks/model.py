@@ -208,7 +208,7 @@ class Model(Stored):
 
 
 def flag_gaps(
-    flags: Flags, name: str, gaps: Mask, impossible: Mapping[str, Mask], empty_is: str = "missing"
+    flags: Flags, name: str, gaps: Mask, impossible: Mapping[str, Any], empty_is: str = "missing"
 ) -> Mask:
     wrong = gaps & impossible.get(name, False)
     flags.add(f"{empty_is}: {name}", gaps & ~wrong)

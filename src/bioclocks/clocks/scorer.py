@@ -126,10 +126,10 @@ def _columns(model: Model, scores: Scores) -> dict[str, pa.Array]:
     columns = {
         "age": from_numbers(scores.age.round(DECIMALS)),
         "diff": from_numbers(scores.diff.round(DECIMALS)),
-        "flag": from_texts(scores.flags.texts, scores.flags.codes),
+        "flag": scores.flags.texts(),
     }
     columns |= {name: from_numbers(values.round(DECIMALS)) for name, values in scores.extras.items()}
-    columns |= {name: from_texts(own.texts, own.codes) for name, own in scores.texts.items()}
+    columns |= {name: own.texts() for name, own in scores.texts.items()}
     if model.provenance.simulated:
-        columns["trained_on"] = from_texts(["simulated data"], np.zeros_like(scores.flags.codes))
+        columns["trained_on"] = from_texts(["simulated data"], np.zeros(len(scores.age), dtype=np.int32))
     return columns

@@ -61,18 +61,13 @@ def side_by_side(
 
 def _by_model(people: pd.DataFrame, model: Model) -> pd.DataFrame:
     scores = model.score(model.view(people), impossible=rows_by_reason(people["impossible"]))
-    columns = {"age": scores.age, "diff": scores.diff, "flag": _texts(scores.flags), **scores.extras}
+    columns = {"age": scores.age, "diff": scores.diff, "flag": scores.flags.categories(), **scores.extras}
     return pd.DataFrame(columns, people.index)
 
 
 def _supplied(people: pd.DataFrame, column: str) -> pd.DataFrame:
     flags, impossible = Flags(len(people)), rows_by_reason(people["impossible"])
-    for name in ("age", column):
-        flag_gaps(flags, name, people[name].isna().to_numpy(), impossible)
-    flags.texts = [text.replace(column, "score") for text in flags.texts]
+    for name, source in (("age", "age"), ("score", column)):
+        flag_gaps(flags, name, people[source].isna().to_numpy(), {name: impossible.get(source, False)})
     diff = people[column] - people["age"]
-    return pd.DataFrame({"age": people[column].where(diff.notna()), "diff": diff, "flag": _texts(flags)})
-
-
-def _texts(flags: Flags) -> pd.Categorical:
-    return pd.Categorical.from_codes(flags.codes, flags.texts).remove_unused_categories()
+    return pd.DataFrame({"age": people[column].where(diff.notna()), "diff": diff, "flag": flags.categories()})

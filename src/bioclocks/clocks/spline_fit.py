@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil
 from typing import Any
 
@@ -164,7 +165,7 @@ def fit(people: People, inputs: Sequence[Input], fewest: int = FEWEST) -> GoldSp
 
 def _curves(inputs: Sequence[Input], design: _Design, years: Estimates, level: float) -> dict[str, Any]:
     ends = np.cumsum([1, *(len(basis.mix) + 2 for basis in design.bases)])
-    of_age, *fits = (years.only(range(first, end)) for first, end in zip(ends, ends[1:], strict=False))
+    of_age, *fits = (years.only(range(first, end)) for first, end in pairwise(ends))
     age, *bases = design.bases
     baseline = Curve(**age.curve(of_age, level, male_excess=years.values[0]), shapes=_rounded(age.shapes))
     curves, fewer = {}, [np.eye(len(design.owner))[design.owner < 0]]

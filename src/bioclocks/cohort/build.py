@@ -174,6 +174,6 @@ def _frame(columns: dict[str, Any], impossible: dict[str, Mask], first_row: int)
     blanked = Flags(rows)
     for name, where in impossible.items():
         blanked.add(name, where)
-    people["impossible"] = pd.Categorical.from_codes(blanked.codes, blanked.texts)
+    people["impossible"] = blanked.categories()
     # pandas warns when a column is added to a hundred that are stored apart.
     return pd.DataFrame(people, copy=len(people) > 90)

@@ -1,25 +1,45 @@
-"""The reasons that a row is doubtful, kept as one short code for each row."""
+"""The reasons that a row is doubtful."""
 
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from bioclocks.stats.arrays import Mask
+from bioclocks.reading.arrow import from_texts
+from bioclocks.stats.arrays import Index, Mask
 
 
 class Flags:
     def __init__(self, rows: int) -> None:
-        self.codes = np.zeros(rows, dtype=np.int32)
-        self.texts = [""]
-        self.counts: dict[str, int] = {}
+        self._rows = rows
+        self._holders: dict[str, Index] = {}
 
     def add(self, reason: str, where: Mask) -> None:
-        if not where.any():
-            return
-        self.counts[reason] = int(where.sum())
-        earlier, positions = np.unique(self.codes[where], return_inverse=True)
-        self.codes[where] = len(self.texts) + positions
-        self.texts += [f"{self.texts[code]}; {reason}" if code else reason for code in earlier]
+        if where.any():
+            self._holders[reason] = np.flatnonzero(where)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {reason: len(rows) for reason, rows in self._holders.items()}
+
+    def texts(self) -> pa.StringArray:
+        """Each row's reasons. With gaps at random, nearly every row has a list of its own."""
+        ends = np.zeros(self._rows + 1, dtype=np.int32)
+        for rows in self._holders.values():
+            ends[rows + 1] += 1
+        ends = np.cumsum(ends, dtype=np.int32)
+        reasons, free = np.empty(ends[-1], dtype=np.int32), ends[:-1].copy()
+        for number, rows in enumerate(self._holders.values()):
+            reasons[free[rows]] = number
+            free[rows] += 1
+        words, buffers = from_texts(list(self._holders), reasons), [None, pa.py_buffer(ends)]
+        lists = pa.ListArray.from_buffers(pa.list_(pa.string()), self._rows, buffers, children=[words])
+        return pc.binary_join(lists, from_texts(["; "], np.zeros(1, dtype=np.int32))[0])
+
+    def categories(self) -> Any:
+        """As a pandas Categorical."""
+        return self.texts().dictionary_encode().to_pandas().array
 
 
 def rows_by_reason(flags: Any) -> dict[str, Mask]:

@@ -13,7 +13,8 @@ from bioclocks.stats.arrays import Index, Mask, Matrix, Vector
 
 ROUNDS = 10
 # A pattern of gaps that this many rows share is solved once. Rarer ones are solved side by side.
-SHARED_FROM = 4
+SHARED_FROM = 20
+COMPILED_FROM = 5000
 MOST_CELLS = 2**18
 
 
@@ -26,32 +27,28 @@ class Gaps:
 
     def batches(self) -> Iterator[tuple[Index, Index]]:
         """Rows (patterns by rows) and their missing columns (patterns by columns)."""
-        rows = np.flatnonzero(self.missing.any(axis=1))
-        missing = np.column_stack([self.missing[rows], np.zeros(len(rows), dtype=bool)])
-        packed = np.ascontiguousarray(np.packbits(missing, axis=1))
-        _, pattern, sizes = np.unique(packed.view(f"S{packed.shape[1]}").ravel(), False, True, True)
-        in_order, ends = np.argsort(pattern, kind="stable"), np.cumsum(sizes)
-        for shared in np.flatnonzero(sizes >= SHARED_FROM):
-            own = in_order[ends[shared] - sizes[shared] : ends[shared]]
-            yield rows[own][None], np.flatnonzero(missing[own[0], self.owner])[None]
-        rare = sizes[pattern] < SHARED_FROM
-        rows, columns = rows[rare], missing[rare][:, self.owner]
+        shared, rare = self._patterns()
+        yield from shared
+        columns = self._columns(rare)
         widths = columns.sum(axis=1)
         for width in np.unique(widths):
             alike = np.flatnonzero(widths == width)
             for own in np.array_split(alike, min(len(alike), 1 + len(alike) * width**2 // MOST_CELLS)):
-                yield rows[own][:, None], np.nonzero(columns[own])[1].reshape(len(own), width)
+                yield rare[own][:, None], np.nonzero(columns[own])[1].reshape(len(own), width)
 
     def fill(self, x: Matrix, precision: Matrix, weights: Matrix | None = None) -> Vector:
-        """Fills the gaps of `x`, which are zeros, and returns the variance left in each row's weighted sum."""
-        variance, pull = np.zeros(len(x)), x @ precision
-        for rows, columns in self.batches():
+        """Fills the gaps of `x`, which are zeros, and gives the variance left in each row's weighted sum."""
+        variance, (shared, rare) = np.zeros(len(x)), self._patterns()
+        weights = np.zeros_like(x) if weights is None else weights
+        if is_compiled := len(rare) >= COMPILED_FROM:
+            from bioclocks.stats.gaps_compiled import fill_each  # Numba is slow to import
+
+            fill_each(rare, self._columns(rare), x, precision, weights, variance)
+        for rows, columns in shared if is_compiled else self.batches():
             cells, count = (rows[:, None, :], columns[:, :, None]), rows.shape[1]
-            own = np.zeros((*columns.shape, 0)) if weights is None else weights[cells]
-            solved = np.linalg.solve(_block(precision, columns), np.concatenate([pull[cells], own], axis=2))
-            x[cells] = -solved[:, :, :count]
-            if weights is not None:
-                variance[rows] = (own * solved[:, :, count:]).sum(axis=1)
+            pull, own = precision[columns] @ x[rows].transpose(0, 2, 1), weights[cells]
+            solved = np.linalg.solve(_block(precision, columns), np.concatenate([pull, own], axis=2))
+            x[cells], variance[rows] = -solved[:, :, :count], (own * solved[:, :, count:]).sum(axis=1)
         return variance
 
     def most_telling(self, precision: Matrix, weights: Matrix) -> Index:
@@ -71,8 +68,7 @@ class Gaps:
         One imaginary person for each ten columns, in whom nothing is correlated, keeps them invertible.
         """
         prior = x.shape[1] / 10
-        present = np.column_stack([~self.missing, np.ones(len(x), dtype=bool)])[:, self.owner]
-        moments = (x.T @ x + np.diag(prior + (~present).sum(axis=0))) / (len(x) + prior)
+        moments = (x.T @ x + np.diag(prior + self._columns(slice(None)).sum(axis=0))) / (len(x) + prior)
         for _ in range(ROUNDS if self.missing.any() else 0):
             precision, filled = np.linalg.inv(moments), x.copy()
             self.fill(filled, precision)
@@ -83,6 +79,18 @@ class Gaps:
                 total += np.bincount(cells, left, total.size).reshape(total.shape)
             moments = total / (len(x) + prior)
         return moments
+
+    def _patterns(self) -> tuple[list[tuple[Index, Index]], Index]:
+        """A batch for each shared pattern, and the rows of the rare ones."""
+        rows = np.flatnonzero(self.missing.any(axis=1))
+        packed = np.ascontiguousarray(np.packbits(self.missing[rows], axis=1))
+        _, pattern, sizes = np.unique(packed.view(f"S{packed.shape[1]}").ravel(), False, True, True)
+        members = (rows[pattern == shared] for shared in np.flatnonzero(sizes >= SHARED_FROM))
+        batches = [(own[None], np.flatnonzero(self._columns(own[:1]))[None]) for own in members]
+        return batches, rows[sizes[pattern] < SHARED_FROM]
+
+    def _columns(self, rows: Index | slice) -> Mask:
+        return self.missing[rows].take(self.owner, axis=1) & (self.owner >= 0)
 
 
 def _block(precision: Matrix, columns: Index) -> np.ndarray:
