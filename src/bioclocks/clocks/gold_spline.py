@@ -84,14 +84,14 @@ class GoldSpline(Model):
     """A missing marker adds the years that age, sex and the other markers lead one to expect of it.
 
     baseline   a curve of age itself, which gives back the part of age's effect that the markers now carry
-    precision  the lower triangle of the inverse second moments of `shapes_of`. Without it, as in format 1,
-               a missing marker adds no years
+    precision  for each sex, the lower triangle of the inverse second moments of `shapes_of`. Without it, as
+               in format 1, a missing marker adds no years
     """
 
     form: Literal["gold_spline"] = "gold_spline"
     curves: dict[str, Curve]
     baseline: Curve
-    precision: list[list[float]] | None = None
+    precision: dict[Literal["all", "male", "female"], list[list[float]]] | None = None
 
     additive: ClassVar[bool] = True
 
@@ -102,8 +102,9 @@ class GoldSpline(Model):
         if self.precision is not None and not (
             all(curve.loads and curve.shapes for curve in self.curves.values())
             and self.baseline.shapes
-            and list(map(len, self.precision)) == list(range(1, len(self._owner) + 1))
-            and np.linalg.eigvalsh(self._precision)[0] > 0
+            and set(self.precision) == set(self.sexes or ["all"])
+            and all([*map(len, own)] == [*range(1, len(self._owner) + 1)] for own in self.precision.values())
+            and all(np.linalg.eigvalsh(own)[0] > 0 for own in self._precisions.values())
         ):
             raise ValueError("the precision is not that of the curves' shapes.")
         return self
@@ -135,15 +136,20 @@ class GoldSpline(Model):
         for rows in _blocks(~is_filled):
             for number, marker in enumerate(self.inputs):
                 years[rows, number] = self.curves[marker.name].at(x[rows, number], older[rows], male[rows])
-        for rows in _blocks(is_filled & (gaps <= len(self.inputs) - self.fewest_inputs)):
+        is_filled &= gaps <= len(self.inputs) - self.fewest_inputs
+        of_sex = {"all": True, "male": male > 0, "female": male < 0}
+        batches = (
+            (own, rows) for sex, own in self._precisions.items() for rows in _blocks(is_filled & of_sex[sex])
+        )
+        for precision, rows in batches:
             own, tables = x[rows], [self.baseline, *(self.curves[marker.name] for marker in self.inputs)]
             shapes = shapes_of([(c.grid, c.shapes) for c in tables], [age[rows], *own.T], male[rows])
             weights = np.column_stack([np.ones(len(rows)), older[rows], male[rows]]) @ self._loads
             missing = Gaps(np.isnan(own), self._owner)
-            variance[rows] = missing.fill(shapes, self._precision, weights)
+            variance[rows] = missing.fill(shapes, precision, weights)
             years[rows] = (shapes * weights) @ (self._owner[:, None] == np.arange(len(self.inputs)))
             if explain:
-                next_test[rows] = missing.most_telling(self._precision, np.nan_to_num(weights))
+                next_test[rows] = missing.most_telling(precision, np.nan_to_num(weights))
         parts = {marker.name: own for marker, own in zip(self.inputs, years.T, strict=True)}
         return parts | {"baseline": self.baseline.at(age, older, male)}, variance, next_test
 
@@ -157,10 +163,13 @@ class GoldSpline(Model):
         return np.hstack([np.zeros((3, (self._owner < 0).sum())), *loads])
 
     @cached_property
-    def _precision(self) -> Matrix:
-        lower = np.zeros((len(self._owner), len(self._owner)))
-        lower[np.tril_indices(len(lower))] = np.concatenate(self.precision or [])
-        return lower + np.tril(lower, -1).T
+    def _precisions(self) -> dict[str, Matrix]:
+        found: dict[str, Matrix] = {}
+        for sex, rows in (self.precision or {}).items():
+            lower = np.zeros((len(rows), len(rows)))
+            lower[np.tril_indices(len(rows))] = np.concatenate(rows)
+            found[sex] = lower + np.tril(lower, -1).T
+        return found
 
 
 def _blocks(chosen: Mask) -> Iterator[Index]:

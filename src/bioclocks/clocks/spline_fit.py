@@ -23,7 +23,7 @@ from bioclocks.clocks.recipe import enough
 from bioclocks.clocks.span import FEWEST, span
 from bioclocks.errors import TooThin
 from bioclocks.markers.dictionary import dictionary
-from bioclocks.stats.arrays import Index, Matrix, Vector
+from bioclocks.stats.arrays import Index, Matrix, Vector, weighted_products
 from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.gaps import Gaps
 from bioclocks.stats.gompertz import LOG_RATE, SHAPE, SLOPES, Block, fit_blocks
@@ -35,6 +35,7 @@ KNOT_QUANTILES = (0.001, 0.1, 0.35, 0.65, 0.9, 0.999)
 GRID_POINTS = 33
 # The shapes of each marker that the model file keeps, to predict the others from.
 SHAPES = 3
+RISK_POWER, OTHER_SEX = 0.25, 0.05
 MOST_PERIODS = 60
 TUNING_ROUNDS = 8
 # The penalties and the markers' covariance are learnt from at most this many, and the curves from everyone.
@@ -105,6 +106,7 @@ class _Design:
         self.older, self.male = modifiers(age, male)
         self.bases = [_Basis.of(values, fewest) for values in (age, *x.T)]
         self.owner = owners([len(basis.mix) for basis in self.bases])
+        self.sample = sample
         gaps, shapes = self._shapes(sample)
         self.moments = gaps.moments(shapes)
         self.periods = np.unique(period) if np.ptp(period) else np.zeros(0)
@@ -123,6 +125,22 @@ class _Design:
                 own[:, :1] * self.male[rows, None],
             ]
         return np.hstack([*columns, self.period[rows, None] == self.periods])
+
+    def moments_by_sex(self, risk: Vector) -> dict[str, Matrix]:
+        """For predicting gaps: within periods, and with most weight on the sampled people at most `risk`.
+
+        A clock's ranking is tried among those. The other sex has a little weight, for a small cohort.
+        """
+        gaps, shapes = self._shapes(self.sample)
+        filled, unexplained = gaps.expected(shapes, self.moments)
+        known, male = filled[:, self.owner < 0], self.male[self.sample]
+        periods = self.period[self.sample, None] == self.periods[1:]
+        periods = periods - periods.mean(axis=0)
+        steps = np.linalg.lstsq(np.hstack([known, periods]), filled)[0][known.shape[1] :]
+        filled -= periods @ steps
+        sexes = {"male": male >= 0, "female": male <= 0} if male.any() else {"all": male == 0}
+        weights = {sex: risk**RISK_POWER * np.where(own, 1, OTHER_SEX) for sex, own in sexes.items()}
+        return {sex: weighted_products(filled, own / own.sum()) + unexplained for sex, own in weights.items()}
 
     def _shapes(self, rows: Index) -> tuple[Gaps, Matrix]:
         x, tables = self.x[rows], [(basis.grid, basis.shapes) for basis in self.bases]
@@ -154,16 +172,19 @@ def fit(people: People, inputs: Sequence[Input], fewest: int = FEWEST) -> GoldSp
     if len(sample) < len(age):
         fitted = fit_blocks(everyone, penalties, fitted.values, tolerance=1e-3)
     years = fitted.transformed(np.eye(len(fitted.values))[SLOPES][design.kinds != PERIOD] / per_year)
+    moments = design.moments_by_sex(np.exp(z @ fitted.values[SLOPES] + sampled.offset))
     return GoldSpline(
         inputs=inputs,
-        **_curves(inputs, design, years, level=-centre[design.kinds != PERIOD] @ years.values),
+        **_curves(inputs, design, years, moments, level=-centre[design.kinds != PERIOD] @ years.values),
         max_missing=max_missing,
         hazard=Hazard(log_rate=fitted.values[LOG_RATE], shape=fitted.values[SHAPE], per_year=per_year),
         **trained_on(age, event, len(inputs) + 1),
     ).noting(*notes)
 
 
-def _curves(inputs: Sequence[Input], design: _Design, years: Estimates, level: float) -> dict[str, Any]:
+def _curves(
+    inputs: Sequence[Input], design: _Design, years: Estimates, moments: dict[str, Matrix], level: float
+) -> dict[str, Any]:
     ends = np.cumsum([1, *(len(basis.mix) + 2 for basis in design.bases)])
     of_age, *fits = (years.only(range(first, end)) for first, end in pairwise(ends))
     age, *bases = design.bases
@@ -175,9 +196,11 @@ def _curves(inputs: Sequence[Input], design: _Design, years: Estimates, level: f
             **basis.curve(fitted), shapes=_rounded(mixes @ basis.shapes), loads=_rounded(loads)
         )
         fewer.append(mixes @ np.eye(len(design.owner))[design.owner == number])
-    precision = np.linalg.inv(np.vstack(fewer) @ design.moments @ np.vstack(fewer).T)
-    lower = [_rounded(row[: number + 1]) for number, row in enumerate(precision)]
-    return {"baseline": baseline, "curves": curves, "precision": lower}
+    precision, to_kept = {}, np.vstack(fewer)
+    for sex, own in moments.items():
+        inverse = np.linalg.inv(to_kept @ own @ to_kept.T)
+        precision[sex] = [_rounded(row[: number + 1]) for number, row in enumerate(inverse)]
+    return {"baseline": baseline, "curves": curves, "precision": precision}
 
 
 def _usable(inputs: Sequence[Input], people: People, fewest: int) -> tuple[list[Input], list[str]]:

@@ -63,22 +63,23 @@ class Gaps:
         return best
 
     def moments(self, x: Matrix) -> Matrix:
-        """By expectation and maximisation. The columns of `x` are standardised and its gaps are zeros.
-
-        One imaginary person for each ten columns, in whom nothing is correlated, keeps them invertible.
-        """
-        prior = x.shape[1] / 10
-        moments = (x.T @ x + np.diag(prior + self._columns(slice(None)).sum(axis=0))) / (len(x) + prior)
+        """By expectation and maximisation. The columns of `x` are standardised and its gaps are zeros."""
+        moments = (x.T @ x + np.diag(self._columns(slice(None)).sum(axis=0))) / len(x) + _prior(x)
         for _ in range(ROUNDS if self.missing.any() else 0):
-            precision, filled = np.linalg.inv(moments), x.copy()
-            self.fill(filled, precision)
-            total = filled.T @ filled + prior * np.eye(len(moments))
-            for rows, columns in self.batches():
-                cells = (columns[:, :, None] * len(total) + columns[:, None, :]).ravel()
-                left = rows.shape[1] * np.linalg.inv(_block(precision, columns)).ravel()
-                total += np.bincount(cells, left, total.size).reshape(total.shape)
-            moments = total / (len(x) + prior)
+            filled, unexplained = self.expected(x, moments)
+            moments = filled.T @ filled / len(x) + unexplained
         return moments
+
+    def expected(self, x: Matrix, moments: Matrix) -> tuple[Matrix, Matrix]:
+        """A filled copy of `x`, and what its second moments lack, since predictions vary less than values."""
+        precision, filled, left = np.linalg.inv(moments), x.copy(), np.zeros(moments.size)
+        self.fill(filled, precision)
+        for rows, columns in self.batches():
+            cells = (columns[:, :, None] * len(moments) + columns[:, None, :]).ravel()
+            left += rows.shape[1] * np.bincount(
+                cells, np.linalg.inv(_block(precision, columns)).ravel(), len(left)
+            )
+        return filled, left.reshape(moments.shape) / len(x) + _prior(x)
 
     def _patterns(self) -> tuple[list[tuple[Index, Index]], Index]:
         """A batch for each shared pattern, and the rows of the rare ones."""
@@ -86,11 +87,18 @@ class Gaps:
         packed = np.ascontiguousarray(np.packbits(self.missing[rows], axis=1))
         _, pattern, sizes = np.unique(packed.view(f"S{packed.shape[1]}").ravel(), False, True, True)
         members = (rows[pattern == shared] for shared in np.flatnonzero(sizes >= SHARED_FROM))
-        batches = [(own[None], np.flatnonzero(self._columns(own[:1]))[None]) for own in members]
+        batches: list[tuple[Index, Index]] = [
+            (own[None], np.flatnonzero(self._columns(own[:1]))[None]) for own in members
+        ]
         return batches, rows[sizes[pattern] < SHARED_FROM]
 
     def _columns(self, rows: Index | slice) -> Mask:
         return self.missing[rows].take(self.owner, axis=1) & (self.owner >= 0)
+
+
+def _prior(x: Matrix) -> Matrix:
+    """One imaginary row for each ten columns, in which nothing is correlated, keeps moments invertible."""
+    return np.eye(x.shape[1]) * x.shape[1] / 10 / len(x)
 
 
 def _block(precision: Matrix, columns: Index) -> np.ndarray:
