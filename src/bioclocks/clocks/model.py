@@ -138,7 +138,9 @@ class Model(Stored):
         found = self.compute(x, age, male, explain)
         extras = dict(found.extras)
         if self.reference:
-            extras["percentile"] = self.reference.percentile(found.diff, age, np.asarray(people.get("male", male)))
+            extras["percentile"] = self.reference.percentile(
+                found.diff, age, np.asarray(people.get("male", male))
+            )
         extras |= {f"years_{name}": part for name, part in found.parts.items() if explain}
         extras = {name: np.where(unscored, np.nan, values) for name, values in extras.items()}
         diff, texts = np.where(unscored, np.nan, found.diff), {}
