@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
 import yaml
 from measure import Run, measure, national, print_header, print_row, snakemake
 
 from bioclocks.bundle import ROOT
-from bioclocks.clocks import gold
+from bioclocks.clocks import gold, gold_spline
 from bioclocks.cohort.cohort import Simulation
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.sources.simulate.cohorts import simulate
@@ -74,8 +75,33 @@ def scoring(folder: Path, seed: int) -> Rows:
     yield "Python, reading and scoring the same", measure(sys.executable, "-c", script, folder=folder), ""
 
 
+def gaps(folder: Path, seed: int) -> Rows:
+    """GOLD spline, on a million rows in which each result is missing at random."""
+    block = next(simulate(Simulation(design="survey", people=100_000), seed, faults=False))
+    markers, rng = [name for name in gold_spline.RECIPE.extra if name in block], np.random.default_rng(seed)
+    people = pd.concat(
+        [block[["age", "sex", *markers]].assign(uacr=rng.lognormal(2, 1, len(block)).round(1))] * 10
+    )
+    units = {name: dictionary()[name].unit for name in people.columns[2:]}
+    command = [
+        Path(sys.executable).with_name("bioclocks"),
+        "score",
+        "--model=gold_spline_nhanes",
+        "people.csv",
+    ]
+    command += ["-o", "scored.csv", *(f"--unit={name}={unit}" for name, unit in units.items())]
+    seconds = []
+    for share in (0, 0.1, 0.3):
+        lost = (rng.random(people.shape) < share) & people.columns.isin(units)
+        people.mask(lost).to_csv(folder / "people.csv", index=False)
+        seconds.append((run := measure(*command, folder=folder)).seconds)
+        title = f"`bioclocks score` with GOLD spline, a million rows, {share:.0%} of results missing"
+        yield title, run, f"{seconds[-1] / seconds[0]:.1f} times as long" if share else ""
+        (folder / "scored.csv").unlink()
+
+
 def main() -> None:
-    cases = {case.__name__: case for case in (demo, report, growth, omics, scoring)}
+    cases = {case.__name__: case for case in (demo, report, growth, omics, scoring, gaps)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of: {', '.join(cases)}")
     parser.add_argument("--seed", type=int, default=2024)

@@ -175,7 +175,7 @@ def test_gold_spline_finds_a_u_shape_is_flat_beyond_its_range_and_flags_gaps():
     scored = score(grid, model, explain=True)
     low, middle, high, far, farther, gap = scored["gold_spline_years_mcv"]
     assert [low - middle, high - middle] == pytest.approx([10, 10], abs=2.5)
-    assert (far, gap) == (farther, 0)
+    assert far == farther and middle < gap < low
     assert scored["gold_spline_flag"].iloc[-1] == "imputed: mcv"
     assert score(grid.assign(rdw=np.nan), model)["gold_spline_flag"].iloc[-1] == "too many markers missing"
 

@@ -47,6 +47,18 @@ def test_models_stored_in_format_1_still_give_their_scores(clock):
     assert list(scored[f"{clock}_age"]) == pytest.approx(list(people[f"{clock}_age"]), abs=1e-8)
 
 
+def test_models_stored_in_format_2_still_give_their_scores_intervals_and_percentiles():
+    folder = STORED.with_name("format_2")
+    people = pd.read_csv(folder / "scored.csv")
+    expected = people.filter(regex="^(gold_spline|light_nhanes)_")
+    models = [folder / "gold_spline.json", folder / "light_nhanes.json"]
+    scored = bioclocks.score(people.drop(columns=expected.columns), models, units=UNITS)
+    pd.testing.assert_frame_equal(scored[expected.columns], expected, atol=1e-8, rtol=0)
+    for path in folder.glob("*.json"):
+        stored = json.loads(path.read_text())
+        assert bioclocks.load_model(path).model_dump(mode="json", exclude_unset=True) == stored
+
+
 def test_a_study_stored_in_format_1_still_opens():
     plan = Plan(Study.parse(yaml.safe_load((STORED / "study.yaml").read_text())))
     assert {"danhi", "gold", "protage"} <= set(plan.clocks)

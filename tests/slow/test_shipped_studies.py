@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -11,12 +12,15 @@ from numpy.testing import assert_allclose
 from support import ROOT, Study, row, run
 
 from bioclocks import load_model
+from bioclocks.clocks import gold_spline, spline_fit
+from bioclocks.clocks.inputs import standard_input
 from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.columns import DISEASES
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.pipeline.layout import Layout
 from bioclocks.settings import merge
 from bioclocks.sources.nhanes.tidy import tidy_cohort
+from bioclocks.stats.concordance import concordance
 
 pytestmark = pytest.mark.slow
 LABELS_STAY_IN_VIEW = """[...document.querySelectorAll('.scroll')].every(box => {
@@ -196,7 +200,56 @@ def test_gold_spline_beats_gold_and_sex_in_held_out_people(nhanes):
     )
 
 
-@pytest.mark.parametrize("name", ["danhi", "gold_spline", "kdm", "mahalanobis"])
+def test_part_of_the_panel_does_as_well_as_a_clock_refitted_on_it(nhanes):
+    people = pd.read_parquet(nhanes.out / "cohorts/nhanes.parquet").query("age >= 20")
+    people = people.assign(time=people["follow_up"], event=people["died"] == 1)
+    train, held_out = (people[people["split"] == side] for side in ("train", "validation"))
+    model, markers = load_model(nhanes.out / "models/gold_spline.json"), gold_spline.RECIPE.extra
+    count, rng = markers[:8], np.random.default_rng(1)
+    metabolic = [
+        "albumin",
+        "alp",
+        "ast",
+        "alt",
+        "bilirubin",
+        "creatinine",
+        "bun",
+        "potassium",
+        "chloride",
+        "glucose",
+    ]
+    korean = [
+        "bmi",
+        "waist",
+        "sbp",
+        "dbp",
+        "glucose",
+        "total_cholesterol",
+        "hdl",
+        "hemoglobin",
+        "ast",
+        "alt",
+        "ggt",
+        "creatinine",
+    ]
+    drawn = (list(rng.choice(markers, rng.integers(8, 25), replace=False)) for _ in range(10))
+    complete = held_out.dropna(subset=markers)
+    whole = model.score(complete).age
+    for panel in (count, metabolic, [*count, *metabolic], korean, *drawn):
+        columns, judged = ["age", "male", *panel], held_out.dropna(subset=panel)
+        refit = spline_fit.fit(train, list(map(standard_input, panel)))
+        ages = [clock.score(clock.view(judged[columns])).age for clock in (model, refit)]
+        ours, refitted = concordance(judged["time"].to_numpy(), judged["event"].to_numpy(), ages).values
+        ends = model.score(model.view(complete[columns])).extras
+        covered = np.mean((ends["age_low"] < whole) & (whole < ends["age_high"]))
+        reach = np.median(ends["age_high"] - ends["age_low"]) / 2
+        print(
+            f"{len(panel)} markers: C {ours:.4f}, refitted {refitted:.4f}; ±{reach:.1f} covers {covered:.1%}"
+        )
+        assert ours >= refitted - 0.001 and 0.93 <= covered <= 0.97
+
+
+@pytest.mark.parametrize("name", ["danhi", "gold_spline", "gold_spline_history", "kdm", "mahalanobis"])
 def test_the_shipped_models_are_what_the_workflow_trains(nhanes, name):
     people = nhanes.people("nhanes")
     assert_allclose(load_model(f"{name}_nhanes").score(people).age, people[f"{name}_age"], atol=1e-6)
