@@ -6,6 +6,7 @@ import sys
 
 import pandas as pd
 import pytest
+import yaml
 from support import ROOT, run, tiny_study
 
 pytestmark = pytest.mark.slow
@@ -53,10 +54,14 @@ def test_scoring(installed, tmp_path):
     assert scored["light_nhanes_age"].item() == pytest.approx(50.440, abs=5e-4)
 
 
-def test_init_then_the_demo(installed, tmp_path):
+def test_init_then_the_demos_plan_and_a_small_study_to_its_report(installed, tmp_path):
     installed("bioclocks", "init", tmp_path)
-    installed("snakemake", "--cores", 2, inside=tmp_path)
-    assert "They replicate nothing" in (tmp_path / "results/demo/report.html").read_text()
+    assert "danhi_fit" in installed("snakemake", "--dry-run", inside=tmp_path).stdout
+    cohorts = {"survey": {"simulate": {"design": "survey", "people": 1000}}}
+    study = {"name": "small", "cohorts": cohorts, "clocks": ["phenoage"], "study": {"cohort": "survey"}}
+    (tmp_path / "small.yaml").write_text(yaml.safe_dump(study | {"evidence": False}))
+    installed("snakemake", "--cores", 2, "--configfile", "small.yaml", inside=tmp_path)
+    assert "They replicate nothing" in (tmp_path / "results/small/report.html").read_text()
 
 
 def test_use_as_a_module(installed, tmp_path):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -104,7 +103,7 @@ class GoldSpline(Model):
             and self.baseline.shapes
             and set(self.precision) == set(self.sexes or ["all"])
             and all([*map(len, own)] == [*range(1, len(self._owner) + 1)] for own in self.precision.values())
-            and all(np.linalg.eigvalsh(own)[0] > 0 for own in self._precisions.values())
+            and all(np.linalg.eigvalsh(own)[0] > 0 for own in self._precisions().values())
         ):
             raise ValueError("the precision is not that of the curves' shapes.")
         return self
@@ -139,12 +138,14 @@ class GoldSpline(Model):
         is_filled &= gaps <= len(self.inputs) - self.fewest_inputs
         of_sex = {"all": True, "male": male > 0, "female": male < 0}
         batches = (
-            (own, rows) for sex, own in self._precisions.items() for rows in _blocks(is_filled & of_sex[sex])
+            (own, rows)
+            for sex, own in self._precisions().items()
+            for rows in _blocks(is_filled & of_sex[sex])
         )
         for precision, rows in batches:
             own, tables = x[rows], [self.baseline, *(self.curves[marker.name] for marker in self.inputs)]
             shapes = shapes_of([(c.grid, c.shapes) for c in tables], [age[rows], *own.T], male[rows])
-            weights = np.column_stack([np.ones(len(rows)), older[rows], male[rows]]) @ self._loads
+            weights = np.column_stack([np.ones(len(rows)), older[rows], male[rows]]) @ self._loads()
             missing = Gaps(np.isnan(own), self._owner)
             variance[rows] = missing.fill(shapes, precision, weights)
             years[rows] = (shapes * weights) @ (self._owner[:, None] == np.arange(len(self.inputs)))
@@ -153,16 +154,14 @@ class GoldSpline(Model):
         parts = {marker.name: own for marker, own in zip(self.inputs, years.T, strict=True)}
         return parts | {"baseline": self.baseline.at(age, older, male)}, variance, next_test
 
-    @cached_property
+    @property
     def _owner(self) -> Index:
         return owners([len(self.baseline.shapes), *(len(self.curves[m.name].shapes) for m in self.inputs)])
 
-    @cached_property
     def _loads(self) -> Matrix:
         loads = (np.array(self.curves[marker.name].loads) for marker in self.inputs)
         return np.hstack([np.zeros((3, (self._owner < 0).sum())), *loads])
 
-    @cached_property
     def _precisions(self) -> dict[str, Matrix]:
         found: dict[str, Matrix] = {}
         for sex, rows in (self.precision or {}).items():
