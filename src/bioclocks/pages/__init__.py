@@ -1,0 +1,1 @@
+"""Pages for one person: single HTML files that work offline."""
