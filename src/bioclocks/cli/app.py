@@ -3,13 +3,16 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from bioclocks import __version__
 from bioclocks.errors import BioclocksError
+
+if TYPE_CHECKING:
+    from bioclocks.cohort.recognise import Statements
 
 app = typer.Typer(
     help="Biological-age clocks from routine health checks. For research use.",
@@ -19,6 +22,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 Repeated = list[str] | None
+File = Annotated[Path, Argument(help="CSV or TSV (also gzipped), Parquet, Excel, SAS, Stata or SPSS.")]
+Units = Annotated[Repeated, Option(metavar="MARKER=UNIT", help="A marker's unit. Repeatable.")]
+Columns = Annotated[Repeated, Option(metavar="MARKER=HEADER", help="A marker's column. Repeatable.")]
+SexCodes = Annotated[Repeated, Option(metavar="male=1,female=2", help="What the codes of sex mean.")]
+MissingCodes = Annotated[Repeated, Option(metavar="CODE", help="A further code for missing, such as -9.")]
+TrustUnits = Annotated[bool, Option("--trust-units", help="Score even if a median looks wrong for its unit.")]
+Encoding = Annotated[str | None, Option(help="The text encoding, if it is not found unaided.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -30,39 +41,51 @@ def _version(version: Annotated[bool, Option("--version", help="Show the version
 
 @app.command()
 def score(
-    file: Annotated[Path, Argument(help="CSV or TSV (also gzipped), Parquet, Excel, SAS, Stata or SPSS.")],
+    file: File,
     model: Annotated[
         list[str], Option(metavar="NAME_OR_JSON", help="A shipped model or a model file. Repeatable.")
     ],
-    unit: Annotated[Repeated, Option(metavar="MARKER=UNIT", help="A marker's unit. Repeatable.")] = None,
-    column: Annotated[
-        Repeated, Option(metavar="MARKER=HEADER", help="A marker's column. Repeatable.")
-    ] = None,
-    sex: Annotated[Repeated, Option(metavar="male=1,female=2", help="What the codes of sex mean.")] = None,
-    missing: Annotated[
-        Repeated, Option(metavar="CODE", help="A further code for missing, such as -9.")
-    ] = None,
+    unit: Units = None,
+    column: Columns = None,
+    sex: SexCodes = None,
+    missing: MissingCodes = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="CSV, TSV, Parquet or .xlsx; else CSV on standard output.")
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Add each marker's contribution in years.")] = False,
-    trust_units: Annotated[
-        bool, Option("--trust-units", help="Score even if a median looks wrong for its unit.")
-    ] = False,
-    encoding: Annotated[str | None, Option(help="The text encoding, if it is not found unaided.")] = None,
-    sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
+    trust_units: TrustUnits = False,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
 ) -> None:
     """Add biological ages to a table, keeping all of its rows and columns."""
     from bioclocks.cli.score import score_file
-    from bioclocks.cohort.recognise import Statements
 
-    codes: dict[str, list[str]] = {}
-    for name, code in _pairs("--sex", [part for given in sex or [] for part in given.split(",")]):
-        codes.setdefault(name.casefold(), []).append(code)
-    stated = Statements(
-        _mapping("--unit", unit), _mapping("--column", column), codes, missing or (), trust_units
-    )
+    stated = _statements(unit, column, sex, missing, trust_units)
     score_file(file, model, stated, output, explain, encoding, sheet)
+
+
+@app.command()
+def explain(
+    file: File,
+    model: Annotated[str, Option(metavar="NAME_OR_JSON", help="A shipped model or a model file.")],
+    output: Annotated[Path, Option("--output", "-o", help="The page to write, such as person.html.")],
+    person: Annotated[
+        str | None, Option("--id", help="Whose result, if the table has several people.")
+    ] = None,
+    unit: Units = None,
+    column: Columns = None,
+    sex: SexCodes = None,
+    missing: MissingCodes = None,
+    trust_units: TrustUnits = False,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Write one person's result as a page to hand over."""
+    from bioclocks.cli.explain import write_explanation
+    from bioclocks.cli.score import open_scorer
+
+    stated = _statements(unit, column, sex, missing, trust_units)
+    write_explanation(open_scorer(file, [model], stated, output, True, encoding, sheet), person, output, file)
 
 
 @app.command()
@@ -112,6 +135,19 @@ def main() -> None:
         sys.exit(1)
     except (BioclocksError, OSError) as error:
         sys.exit(f"Error: {error}")
+
+
+def _statements(
+    unit: Repeated, column: Repeated, sex: Repeated, missing: Repeated, trust_units: bool
+) -> "Statements":
+    from bioclocks.cohort.recognise import Statements
+
+    codes: dict[str, list[str]] = {}
+    for name, code in _pairs("--sex", [part for given in sex or [] for part in given.split(",")]):
+        codes.setdefault(name.casefold(), []).append(code)
+    return Statements(
+        _mapping("--unit", unit), _mapping("--column", column), codes, missing or (), trust_units
+    )
 
 
 def _pairs(option: str, given: Repeated) -> list[tuple[str, str]]:

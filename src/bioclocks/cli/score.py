@@ -20,7 +20,7 @@ PROGRESS_SECONDS = 2
 MAX_REASONS = 15
 
 
-def score_file(
+def open_scorer(
     path: Path,
     names: Sequence[str],
     stated: Statements,
@@ -28,7 +28,7 @@ def score_file(
     explain: bool,
     encoding: str | None,
     sheet: str | None,
-) -> None:
+) -> Scorer:
     models = load_models(names)
     for source in (path, *map(Path, names)):
         if output and output.exists() and source.exists() and output.samefile(source):
@@ -38,7 +38,19 @@ def score_file(
     needed = ["age", "sex", *(marker.name for model in models for marker in model.inputs)]
     expected = [*stated.columns.values(), *(spelling for name in needed for spelling in spellings(name))]
     table = Table(path, [*expected, *HEADERS], encoding, sheet)
-    scorer = Scorer(models, table, stated, COMMAND_LINE, explain)
+    return Scorer(models, table, stated, COMMAND_LINE, explain)
+
+
+def score_file(
+    path: Path,
+    names: Sequence[str],
+    stated: Statements,
+    output: Path | None,
+    explain: bool,
+    encoding: str | None,
+    sheet: str | None,
+) -> None:
+    scorer = open_scorer(path, names, stated, output, explain, encoding, sheet)
     table = scorer.table
 
     def scored_blocks() -> Iterator[pa.RecordBatch]:

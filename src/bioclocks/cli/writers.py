@@ -28,12 +28,15 @@ Blocks = Iterable[pa.RecordBatch]
 
 
 def write_table(blocks: Iterator[pa.RecordBatch], path: Path | None, source: Path | None = None) -> None:
-    """A file that exists keeps its permissions. A new one is open to no more people than `source` is."""
     if path is None:
         _write_delimited(blocks, sys.stdout.buffer, ",")
         sys.stdout.buffer.flush()
         return
-    write = _writer_for(path)
+    write_file(partial(_writer_for(path), blocks), path, source)
+
+
+def write_file(write: Callable[[Any], object], path: Path, source: Path | None = None) -> None:
+    """A file that exists keeps its permissions. A new one is open to no more people than `source` is."""
     if not path.parent.is_dir():
         raise BioclocksError(f"the folder {path.parent} does not exist. Make it, or choose another for -o.")
     target = path.resolve()  # so that a link stays one
@@ -47,7 +50,7 @@ def write_table(blocks: Iterator[pa.RecordBatch], path: Path | None, source: Pat
                 if path.suffix.lower() == ".gz"
                 else partial_file.open("wb") as stream
             ):
-                write(blocks, stream)
+                write(stream)
             _set_permissions(partial_file, target, source)
             partial_file.replace(target)
     except OSError as error:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,7 @@ from bioclocks.errors import BioclocksError
 from bioclocks.markers.derived import DERIVED, derivable
 from bioclocks.reading.arrow import from_numbers, from_texts
 from bioclocks.reading.table import Block, Table
+from bioclocks.stats.arrays import Mask
 
 # Below this, sums of floats differ with the size of the block that a row happens to be in.
 DECIMALS = 10
@@ -61,10 +63,11 @@ class Scorer:
         self, models: Sequence[Model], table: Table, stated: Statements, wording: Wording, explain: bool
     ) -> None:
         """A long `table` is pivoted, so the rows that are scored are those of `self.table`."""
+        self.stated = stated
         table, stated = widened(table, _wanted(models, stated), wording)
         self.models, self.table, self.explain = models, table, explain
         own = [marker.name for model in models for marker in model.inputs]
-        recogniser = Recogniser(table.headers, stated, wording, own)
+        recogniser = Recogniser(table.headers, stated, wording, [*own, "date"])
         # Only so that one person's many results count once when a unit is judged.
         for position in find_roles(table, ["id"], stated.columns, wording.column).values():
             if len(table.headers.like(table.names[position])) == 1:
@@ -95,10 +98,15 @@ class Scorer:
         self.translate.finish()
         yield from waiting
 
-    def _added(self, block: Block) -> dict[str, pa.Array]:
+    def read(self, block: Block) -> tuple[dict[str, Any], dict[str, Mask]]:
+        """The people of a block in the dictionary's units, and the rows of each impossible value."""
         people, impossible = self.translate(rows := self.source.rows({self.table: block}))
         if self.optional_sex and (sex := self.source.cohort.columns.sex):
             people["male"] = self.optional_sex.read(rows, sex)
+        return people, impossible
+
+    def _added(self, block: Block) -> dict[str, pa.Array]:
+        people, impossible = self.read(block)
         added: dict[str, pa.Array] = {}
         for model in self.models:
             scores = model.score(view := model.view(people), self.explain, impossible)
