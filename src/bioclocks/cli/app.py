@@ -58,10 +58,10 @@ def score(
     sheet: Sheet = None,
 ) -> None:
     """Add biological ages to a table, keeping all of its rows and columns."""
-    from bioclocks.cli.score import score_file
+    from bioclocks.cli.score import open_scorer, score_file
 
     stated = _statements(unit, column, sex, missing, trust_units)
-    score_file(file, model, stated, output, explain, encoding, sheet)
+    score_file(open_scorer(file, model, stated, output, explain, encoding, sheet), output, file)
 
 
 @app.command()

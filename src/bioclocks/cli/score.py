@@ -41,16 +41,7 @@ def open_scorer(
     return Scorer(models, table, stated, COMMAND_LINE, explain)
 
 
-def score_file(
-    path: Path,
-    names: Sequence[str],
-    stated: Statements,
-    output: Path | None,
-    explain: bool,
-    encoding: str | None,
-    sheet: str | None,
-) -> None:
-    scorer = open_scorer(path, names, stated, output, explain, encoding, sheet)
+def score_file(scorer: Scorer, output: Path | None, path: Path) -> None:
     table = scorer.table
 
     def scored_blocks() -> Iterator[pa.RecordBatch]:
@@ -66,7 +57,7 @@ def score_file(
                 reported = monotonic()
 
     write_table(scored_blocks(), output, path)
-    print("\n".join(_account(scorer, table, explain)), file=sys.stderr)
+    print("\n".join(_account(scorer, table, scorer.explain)), file=sys.stderr)
 
 
 def _account(scorer: Scorer, table: Table, explain: bool) -> Iterator[str]:
