@@ -48,3 +48,25 @@ rule report_page:
         code=code_fingerprint("report_page.py"),
     script:
         "../scripts/report_page.py"
+
+
+rule calculators:
+    """For each clock that is meant to be published, a page on which readers can try it."""
+    input:
+        models=layout.models(list(layout.calculators)),
+    output:
+        list(layout.calculators.values()),
+    log:
+        f"{LOGS}/calculators.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=300,
+        runtime=1,
+    params:
+        titles=[clocks[name].title for name in layout.calculators],
+        code=code_fingerprint("calculators.py"),
+    script:
+        "../scripts/calculators.py"

@@ -89,6 +89,17 @@ def explain(
 
 
 @app.command()
+def calculator(
+    model: Annotated[str, Option(metavar="NAME_OR_JSON", help="A shipped model or a model file.")],
+    output: Annotated[Path, Option("--output", "-o", help="The HTML file.")] = Path("calculator.html"),
+) -> None:
+    """Write a web page on which anyone can try a clock. It is one file, and works offline."""
+    from bioclocks.cli.calculator import write_calculator
+
+    write_calculator(model, output)
+
+
+@app.command()
 def models() -> None:
     """List the shipped models: what each needs, whom it was trained on, and its source."""
     from bioclocks.cli.listings import list_models

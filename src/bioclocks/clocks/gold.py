@@ -26,11 +26,20 @@ CANDIDATES = [
 LIGHT_CANDIDATES = [*LIGHT_MARKERS, "wbc", "mcv", "bun", "uric_acid", "hdl", "total_cholesterol", "hba1c"]
 MIN_EVENTS = 10
 
-GOLD = Recipe("gold", "GOLD", SOURCE, MARKERS, settings=["limits", "method"], comparator=False, module="gold")
+GOLD = Recipe(
+    "gold",
+    "GOLD",
+    SOURCE,
+    MARKERS,
+    settings=["limits", "method"],
+    comparator=False,
+    calculator=True,
+    module="gold",
+)
 LIGHT = replace(GOLD, name="light", title="Light", markers=LIGHT_MARKERS)
 OF_OMICS = {
-    "proteins": replace(GOLD, name="protage", title="ProtAge", markers=()),
-    "metabolites": replace(GOLD, name="metage", title="MetAge", markers=()),
+    "proteins": replace(GOLD, name="protage", title="ProtAge", markers=(), calculator=False),
+    "metabolites": replace(GOLD, name="metage", title="MetAge", markers=(), calculator=False),
 }
 
 

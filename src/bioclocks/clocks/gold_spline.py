@@ -25,6 +25,7 @@ RECIPE = Recipe(
         *("glucose", "hba1c", "total_cholesterol", "hdl", "sbp", "dbp", "pulse", "bmi", "waist"),
     ],
     any_panel=True,
+    calculator=True,
     module="spline_fit",
 )
 HISTORY = [

@@ -26,6 +26,7 @@ class Recipe:
     outcome      whether its `fit` is given `time` and `event`
     uses_health  its `fit` reads `healthy`, which is false for anyone with a baseline disease
     comparator   the `gold` section trains it wherever the cohort has its markers
+    calculator   the workflow writes a calculator for it
     module       the file that holds its `fit`, which the registry fills in
     """
 
@@ -42,4 +43,5 @@ class Recipe:
     outcome: Literal["needed", "optional", "unused"] = "needed"
     uses_health: bool = False
     comparator: bool = True
+    calculator: bool = False
     module: str = ""

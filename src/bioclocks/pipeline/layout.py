@@ -32,6 +32,11 @@ class Layout:
         self.own_part = "study/" if "study/" in self.parts else ""
         results = Path("results", self.study.name)
         self.folder = Folder(root or results)
+        self.calculators = {
+            name: self.folder.root / f"calculators/{name}.html"
+            for name, clock in self.plan.clocks.items()
+            if clock.training and clock.training.recipe.calculator
+        }
         for name in self.study.cohorts:
             for path in self.users_files(name, omics=True):
                 if not path.is_file():
@@ -173,6 +178,7 @@ class Layout:
             *(clock.model for name in self.leaderboard.rounds for clock in self.retrainings(name)),
             *(path for section in self.catalogue for path in self.section_outputs(section)),
             *(path for part in self.parts for path in self.score_outputs(part)),
+            *self.calculators.values(),
             *(root / part / name for part in self.parts for name in ("report.html", "provenance.json")),
         }
 
