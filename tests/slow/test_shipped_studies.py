@@ -66,6 +66,9 @@ def test_the_demo_builds_every_item_and_then_has_nothing_to_do(demo):
             for pattern in ("figures/*.pdf", "figures/*.png", "tables/*.csv")
         ]
         assert found == [figures, figures, tables]
+    for clock in ("gold", "light", "gold_spline"):
+        page = (demo / f"calculators/{clock}.html").read_text(encoding="utf-8")
+        assert "<form" in page and "trained on SIMULATED data" in page
     for path in demo.glob("*/figures/*.csv"):
         panels = (
             pd.read_csv(path, low_memory=False)

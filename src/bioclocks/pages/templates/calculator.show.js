@@ -113,10 +113,11 @@ function drawChart({ parts, typical, missing, baseline }, written) {
   one(".chart").replaceChildren(...items);
   one(".chart").classList.toggle("long", items.length > 2 * MOST_NAMED);
   const rest = typical ? total([...typical.values()]) : baseline;
+  const hasMeans = calculator.model.inputs.some(({ mean }) => mean);
+  const origin = hasMeans ? "the clock's training average" : "a value of zero for each marker";
   const against = typical
-    ? `Against people of the same age and sex. Their own biological age less their age averages ${signed(rest)} years.`
-    : `Against the average of those whom the clock was trained on, not people of the same age and sex. ` +
-      `A further ${signed(rest)} years belong to no marker.`;
+    ? `Against people of the same age and sex, whose biological age is on average their age ${rest < 0 ? "less" : "plus"} ${Math.abs(rest).toFixed(1)} years.`
+    : `Against ${origin}, not people of the same age and sex. A further ${signed(rest)} years belong to no marker.`;
   say(one("#against"), against);
 }
 
