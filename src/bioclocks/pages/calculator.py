@@ -61,9 +61,8 @@ def _render(**content: Any) -> str:
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     pages.filters["digest"] = _digest
-    script, style = (
-        "\n".join(loader.get_source(pages, name)[0] for name in names) for names in (SCRIPTS, STYLES)
-    )
+    script = "\n".join(loader.get_source(pages, name)[0] for name in SCRIPTS)
+    style = "\n".join(pages.get_template(name).render() for name in STYLES)
     page = pages.get_template("calculator.html")
     return page.render(content, script=script, style=style, version=__version__)
 
