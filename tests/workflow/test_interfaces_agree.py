@@ -178,6 +178,7 @@ def test_evaluate_gives_the_workflows_tables_and_figures(tmp_path):
     table = clinic(2500).assign(w=lambda people: 1 + people["id"] % 3)
     table.loc[:400, "methylation"] = np.nan
     spec = clinic_cohort(table, tmp_path, scores={"epigenetic": "methylation"}, survey={"weight": "w"})
+    del spec["columns"]["smoking"]  # `evaluate` reads only what its clocks need
     study = Study(tmp_path, cohorts={"cohort": spec}, clocks=["phenoage", "light_ukb"]).score_in_process()
     result = bioclocks.evaluate(
         table,

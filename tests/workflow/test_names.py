@@ -107,7 +107,7 @@ def numbers(study):
 
 @pytest.fixture(scope="module")
 def plain(build):
-    return numbers(build(**PLAIN))
+    return numbers(build(**PLAIN)).copy  # Hypothesis prints its arguments, and warns of long ones
 
 
 @settings(max_examples=10)
@@ -119,7 +119,7 @@ def plain(build):
 @example(["diff", "time", "study", "bioage", "residual"])
 @example(["male", "cancer", "1", "1", "NA"]).xfail(raises=bioclocks.BioclocksError, reason="sex gives `male`")
 def test_renaming_changes_no_number(build, plain, names):
-    for found, expected, item in zip(numbers(build(*names[:5])), plain, ITEMS, strict=True):
+    for found, expected, item in zip(numbers(build(*names[:5])), plain(), ITEMS, strict=True):
         assert_allclose(found, expected, rtol=1e-9, err_msg=str(item))
 
 
