@@ -5,14 +5,13 @@ from dataclasses import asdict
 from hashlib import sha256
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from bioclocks import __version__
 from bioclocks.clocks.gold_spline import AGE_SCALE, PIVOT_AGE, GoldSpline
 from bioclocks.clocks.linear import Linear
 from bioclocks.clocks.model import Model
 from bioclocks.errors import BioclocksError
 from bioclocks.pages.calculator_fields import Field, fields_of, unit_of
+from bioclocks.pages.render import LOADER, environment
 from bioclocks.stats.estimates import Z_95
 
 SCRIPTS = ("calculator.score.js", "calculator.read.js", "calculator.show.js")
@@ -56,12 +55,9 @@ def _data(model: Model, fields: list[Field]) -> dict[str, Any]:
 
 
 def _render(**content: Any) -> str:
-    loader = PackageLoader("bioclocks.pages")
-    pages = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
+    pages = environment()
     pages.filters["digest"] = _digest
-    script = "\n".join(loader.get_source(pages, name)[0] for name in SCRIPTS)
+    script = "\n".join(LOADER.get_source(pages, name)[0] for name in SCRIPTS)
     style = "\n".join(pages.get_template(name).render() for name in STYLES)
     page = pages.get_template("calculator.html")
     return page.render(content, script=script, style=style, version=__version__)

@@ -2,7 +2,14 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+LOADER = PackageLoader("bioclocks.pages")
+
+
+def environment() -> Environment:
+    return Environment(
+        loader=LOADER, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+
 
 def render(template: str, **values: object) -> str:
-    pages = Environment(loader=PackageLoader("bioclocks.pages"), autoescape=True, undefined=StrictUndefined)
-    return pages.overlay(trim_blocks=True, lstrip_blocks=True).get_template(template).render(values)
+    return environment().get_template(template).render(values)

@@ -112,7 +112,7 @@ function drawChart({ parts, typical, missing, baseline }, written) {
   });
   one(".chart").replaceChildren(...items);
   one(".chart").classList.toggle("long", items.length > 2 * MOST_NAMED);
-  const rest = typical ? total([...typical.values()]) : baseline;
+  const rest = baseline + total([...parts.keys()].map((name) => typical?.get(name) ?? 0));
   const hasMeans = calculator.model.inputs.some(({ mean }) => mean);
   const origin = hasMeans ? "the clock's training average" : "a value of zero for each marker";
   const against = typical
