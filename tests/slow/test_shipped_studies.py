@@ -165,7 +165,7 @@ def test_nhanes_builds_what_its_data_allow_and_names_what_the_rest_needs(nhanes)
         "1999-2018",
         "who had 20% of the deaths",
         "are accidents",
-        "not to fasting glucose",
+        "Fasting glucose, hs-CRP and any variable under",
         "without FEV1",
     ):
         assert words in page

@@ -107,7 +107,9 @@ def numbers(study):
 
 @pytest.fixture(scope="module")
 def plain(build):
-    return numbers(build(**PLAIN)).copy  # Hypothesis prints its arguments, and warns of long ones
+    """In a function, since Hypothesis prints its arguments and warns of long ones."""
+    found = numbers(build(**PLAIN))
+    return lambda: found
 
 
 @settings(max_examples=10)

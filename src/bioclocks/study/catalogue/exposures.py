@@ -14,7 +14,7 @@ from bioclocks.study.catalogue.wording import own_inputs
 SECTION = "study"
 _FORMS = (
     "for one unit of a number, for each of its quarters against the lowest, and for one step of the trend "
-    "across them; or for each level against the reference. n is given for each level."
+    "across them; or for each level against the reference. A figure's n is of each level's complete cases."
 )
 
 
