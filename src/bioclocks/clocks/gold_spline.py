@@ -149,7 +149,8 @@ class GoldSpline(Model):
             weights = np.column_stack([np.ones(len(rows)), older[rows], male[rows]]) @ self._loads()
             missing = Gaps(np.isnan(own), self._owner)
             variance[rows] = missing.fill(shapes, precision, weights)
-            years[rows] = (shapes * weights) @ (self._owner[:, None] == np.arange(len(self.inputs)))
+            shapes *= weights
+            years[rows] = shapes @ (self._owner[:, None] == np.arange(len(self.inputs)))
             if explain:
                 next_test[rows] = missing.most_telling(precision, np.nan_to_num(weights))
         parts = {marker.name: own for marker, own in zip(self.inputs, years.T, strict=True)}

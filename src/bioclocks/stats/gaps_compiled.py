@@ -11,32 +11,34 @@ def fill_each(
     rows: Index, missing: Mask, x: Matrix, precision: Matrix, weights: Matrix, variance: Vector
 ) -> None:
     """As `Gaps.fill`, by Gaussian elimination. `missing` has the columns of each of `rows`."""
-    width = x.shape[1]
-    columns, inverse = np.empty(width, np.uint32), np.empty(width)
+    # Unsigned positions spare Numba its checks for negative ones.
+    width, one = np.uint64(x.shape[1]), np.uint64(1)
+    columns, inverse, solved = np.empty(x.shape[1], np.uint64), np.empty(x.shape[1]), np.empty(x.shape[1])
     # The two right-hand sides stand beside the upper triangle of the missing block.
-    block = np.empty((width, width + 2))
+    block = np.empty((x.shape[1], x.shape[1] + 2))
     for number, row in enumerate(rows):
-        size, values = np.uint32(0), x[row]
+        size, values = np.uint64(0), x[row]
         for column in range(width):
             columns[size] = column
-            size += np.uint32(missing[number, column])
+            size += np.uint64(missing[number, column])
+        last = size + one
         for i in range(size):
-            own, line, pull = precision[columns[i]], block[i], 0.0
+            own, pull = columns[i], 0.0
             for j in range(i, size):
-                line[j] = own[columns[j]]
+                block[i, j] = precision[own, columns[j]]
             for column in range(width):
-                pull += own[column] * values[column]
-            line[size], line[size + 1] = -pull, weights[row, columns[i]]
+                pull += precision[own, column] * values[column]
+            block[i, size], block[i, last] = -pull, weights[row, own]
         for i in range(size):
-            pivot = block[i, i : size + 2]
-            inverse[i] = 1 / pivot[0]
-            variance[row] += pivot[-1] ** 2 * inverse[i]
-            for k in range(1, size - i):
-                target, source, factor = block[i + k, i + k : size + 2], pivot[k:], pivot[k] * inverse[i]
-                for j in range(len(target)):
-                    target[j] -= factor * source[j]
-        for i in range(np.int64(size) - 1, -1, -1):
-            total = block[i, size]
-            for j in range(i + 1, size):
-                total -= block[i, j] * block[j, size]
-            values[columns[i]] = block[i, size] = total * inverse[i]
+            inverse[i] = 1 / block[i, i]
+            variance[row] += block[i, last] ** 2 * inverse[i]
+            for k in range(i + one, size):
+                factor = block[i, k] * inverse[i]
+                for j in range(k, last + one):
+                    block[k, j] -= factor * block[i, j]
+        for step in range(size):
+            at = size - one - step
+            total = block[at, size]
+            for j in range(at + one, size):
+                total -= block[at, j] * solved[j]
+            values[columns[at]] = solved[at] = total * inverse[at]
