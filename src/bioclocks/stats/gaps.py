@@ -6,6 +6,7 @@ predictions their intercepts. Columns go missing together, as the shapes of one 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Gaps:
 
     def batches(self) -> Iterator[tuple[Index, Index]]:
         """Rows (patterns by rows) and their missing columns (patterns by columns)."""
-        shared, rare = self._patterns()
+        shared, rare = self._patterns
         yield from shared
         columns = self._columns(rare)
         widths = columns.sum(axis=1)
@@ -38,7 +39,7 @@ class Gaps:
 
     def fill(self, x: Matrix, precision: Matrix, weights: Matrix | None = None) -> Vector:
         """Fills the gaps of `x`, which are zeros, and gives the variance left in each row's weighted sum."""
-        variance, (shared, rare) = np.zeros(len(x)), self._patterns()
+        variance, (shared, rare) = np.zeros(len(x)), self._patterns
         weights = np.zeros_like(x) if weights is None else weights
         if is_compiled := len(rare) >= COMPILED_FROM:
             from bioclocks.stats.gaps_compiled import fill_each  # Numba is slow to import
@@ -81,6 +82,7 @@ class Gaps:
             )
         return filled, left.reshape(moments.shape) / len(x) + _prior(x)
 
+    @cached_property
     def _patterns(self) -> tuple[list[tuple[Index, Index]], Index]:
         """A batch for each shared pattern, and the rows of the rare ones."""
         rows = np.flatnonzero(self.missing.any(axis=1))
