@@ -9,7 +9,7 @@ import pandas as pd
 
 from bioclocks.errors import TooThin
 from bioclocks.evaluation.disclosure import holders
-from bioclocks.evaluation.forms import Form, grouping, is_continuous, scaled_term, trend
+from bioclocks.evaluation.forms import Form, grouping, is_continuous, trend
 from bioclocks.evaluation.imputation import impute, where_asked
 from bioclocks.evaluation.own_models import DIFF, Fitted, Models, Row, Rows, noted, weight_used
 from bioclocks.evaluation.regression import MAX_LEVELS, Collinear, beside, terms_of
@@ -71,10 +71,10 @@ def of_change(visits: Sample, models: Models) -> pd.DataFrame:
 def forms_of(sample: Sample, term: str, models: Models) -> Iterator[Form]:
     """As it was declared, and then in the forms that a reader also asks for."""
     if term in (DIFF, CHANGE):
-        yield Form("diff" if term == DIFF else "change")
+        yield Form("change" if term == CHANGE else models.shown(term))
         return
     values, transform = sample.covariates[term], models.transforms.get(term)
-    yield Form(scaled_term(term, transform))
+    yield Form(models.shown(term))
     levels = grouping(term, values, sample.survey, models.orders.get(term, ()), transform)
     count = levels.recode(models.scaled(term, values)).nunique()
     if pd.api.types.is_numeric_dtype(values) and count > (1 if is_continuous(values) else 2):

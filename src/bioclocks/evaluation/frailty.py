@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bioclocks.errors import TooThin
-from bioclocks.evaluation.mediation import RESAMPLES, is_clear, percent_mediated, resampled_percents
+from bioclocks.evaluation.mediation import RESAMPLES, percent_mediated, resampled_percents
 from bioclocks.evaluation.regression import predictors, regress, terms_of, usual_model
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import MIN_IN_GROUP, require_events, with_interval
@@ -69,7 +69,7 @@ def mediation(sample: Sample, mediator: str, seed: int, diff: str = "diff") -> p
     if mediator not in x:
         raise TooThin(f"{mediator} does not vary")
     total, direct = regress(sample, x.drop(columns=mediator))[0], regress(sample, x)[0]
-    if not is_clear(total):
+    if not total.is_clear:
         raise TooThin("Diff has no clear effect to share out")
     low, high = resampled_percents(sample, x, mediator, RESAMPLES, seed)[0]
     found = {

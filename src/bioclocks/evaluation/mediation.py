@@ -8,7 +8,6 @@ import pandas as pd
 
 from bioclocks.errors import TooThin
 from bioclocks.evaluation.disclosure import holders
-from bioclocks.evaluation.forms import scaled_term
 from bioclocks.evaluation.own_models import DIFF, Models, Row, Rows, weight_used
 from bioclocks.evaluation.regression import stratum_of, terms_of
 from bioclocks.evaluation.sample import Sample
@@ -35,17 +34,12 @@ def percent_mediated(total: Estimate, direct: Estimate) -> float:
     return 100 * (1 - direct.value / total.value)
 
 
-def is_clear(total: Estimate) -> bool:
-    """A share of an effect that may be nothing has no bounds."""
-    return not total.interval[0] <= 0 <= total.interval[1]
-
-
 def resampled_percents(
     sample: Sample, x: pd.DataFrame, mediator: str, resamples: int, seed: int, strata: Index | None = None
 ) -> Matrix:
     """The ends of a percentile interval for each column of `x` but the mediator, which is its last."""
     outcome, design = sample.outcome, sample.survey or Design.simple(len(sample))
-    design = replace(design, weights=design.weights / design.weights.mean())
+    design = replace(design, weights=design.relative_weights)
     sets = RiskSets(outcome.time, outcome.event, outcome.entry, strata)
     total, direct = (Refit(sets, own.to_numpy(), design.weights) for own in (x.drop(columns=mediator), x))
     draws = design.resampled_weights(resamples, np.random.default_rng(seed))
@@ -65,14 +59,14 @@ def _shares(sample: Sample, term: str, seed: int, resamples: int, min_events: in
     both = models.fit(sample, x, term, DIFF)
     estimable = {column: _events(sample, x, column, total.columns) >= min_events for column in total.columns}
     wanted = [
-        i for i, column in enumerate(total.columns) if estimable[column] and is_clear(total.estimates[i])
+        i for i, column in enumerate(total.columns) if estimable[column] and total.estimates[i].is_clear
     ]
     ends = None
     if wanted and resamples:
         ends = resampled_percents(sample, x, DIFF, resamples, seed, stratum_of(sample, models.strata))
     rows = []
     for column in own:
-        shown = scaled_term(term, models.transforms.get(term)) if column == term else column
+        shown = models.shown(term) if column == term else column
         row: Row = {"adjustment": models.fullest, "term": shown, **about[column]}
         rows.append(row)
         if not estimable.get(column):
@@ -89,7 +83,7 @@ def _shares(sample: Sample, term: str, seed: int, resamples: int, min_events: in
         row["percent_mediated"] = percent_mediated(without, direct)
         if ends is not None:
             row["percent_mediated_low"], row["percent_mediated_high"] = ends[i]
-        if total.unweighted and both.unweighted and is_clear(total.unweighted[i]):
+        if total.unweighted and both.unweighted and total.unweighted[i].is_clear:
             row["unweighted_percent_mediated"] = percent_mediated(total.unweighted[i], both.unweighted[i])
     return [row | weight_used(sample) for row in rows]
 

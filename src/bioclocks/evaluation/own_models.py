@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bioclocks.errors import TooThin
-from bioclocks.evaluation.forms import SCALES
+from bioclocks.evaluation.forms import SCALES, scaled_term
 from bioclocks.evaluation.regression import predictors, regression_of, terms_of, with_residual
 from bioclocks.evaluation.sample import Sample
 from bioclocks.evaluation.tidy import with_interval
@@ -79,6 +79,10 @@ class Models:
 
     def scaled(self, name: str, values: Any) -> Any:
         return SCALES[self.transforms[name]].function(values) if name in self.transforms else values
+
+    def shown(self, name: str) -> str:
+        """A number's `term` in a table."""
+        return "diff" if name == DIFF else scaled_term(name, self.transforms.get(name))
 
     def known(self, sample: Sample, names: Sequence[str]) -> Sample:
         """Those who have `names` and the variables of every set."""

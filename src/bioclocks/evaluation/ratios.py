@@ -20,8 +20,7 @@ def against_age(sample: Sample) -> pd.DataFrame:
         raise TooThin("everyone is of one age")
     fit = regress(sample, x)
     rows = [{"term": term} | sample.counts() | hazards.hazard_ratio(fit[i]) for i, term in enumerate(x)]
-    low, high = fit[1].interval
-    if low <= 0 <= high:
+    if not fit[1].is_clear:
         rows[0] |= {"hr_ratio_percent": np.nan, "note": "age's interval includes 1"}
     else:
         excess = np.expm1(fit.values)

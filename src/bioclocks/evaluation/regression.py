@@ -53,7 +53,7 @@ class Cox:
     def fit(self, design: Design | None = None, wanted: Sequence[int] | None = None) -> Estimates:
         """Of the `wanted` columns, or of all."""
         back = np.diag(1 / self.sd)[slice(None) if wanted is None else list(wanted)]
-        weights = design.weights / np.mean(design.weights) if design else None
+        weights = design.relative_weights if design else None
         fit = fit_standardised_cox(self.sets, self.z, weights)
         if not design:
             return fit.transformed(back)
@@ -74,7 +74,7 @@ class Linear:
     def fit(self, design: Design | None = None, wanted: Sequence[int] | None = None) -> Estimates:
         y, z, (people, terms) = self.y, self.z, self.z.shape
         back = np.diag(np.r_[0, 1 / self.sd])[1:][slice(None) if wanted is None else list(wanted)]
-        weights = design.weights / np.mean(design.weights) if design else 1.0
+        weights = design.relative_weights if design else 1.0
         fit: Estimates
         if y.dtype == bool:
             fit = fit_logistic(z, y, np.asarray(weights) if design else None)

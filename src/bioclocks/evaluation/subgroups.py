@@ -8,9 +8,9 @@ import pandas as pd
 
 from bioclocks.errors import TooThin
 from bioclocks.evaluation.disclosure import holders
-from bioclocks.evaluation.forms import grouping, is_continuous, scaled_term
+from bioclocks.evaluation.forms import grouping, is_continuous
 from bioclocks.evaluation.groups import levels_of
-from bioclocks.evaluation.own_models import DIFF, Fitted, Models, Row, Rows, weight_used
+from bioclocks.evaluation.own_models import Fitted, Models, Row, Rows, weight_used
 from bioclocks.evaluation.regression import terms_of
 from bioclocks.evaluation.rounding import shared_value
 from bioclocks.evaluation.sample import Sample
@@ -55,7 +55,7 @@ def _by_level(
     `interaction_p` is of the row's own term, and `joint_interaction_p` of all of a category's terms at once.
     """
     term, rows = names[0], []
-    shown = {term: "diff" if term == DIFF else scaled_term(term, models.transforms.get(term))}
+    shown = {term: models.shown(term)}
     fits: dict[str, Fitted] = {}
     for label, members in parts.items():
         try:

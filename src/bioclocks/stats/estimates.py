@@ -27,6 +27,12 @@ class Estimate:
         return self.value - reach, self.value + reach
 
     @property
+    def is_clear(self) -> bool:
+        """Whether its interval leaves out 0. A share of an effect that may be nothing has no bounds."""
+        low, high = self.interval
+        return not low <= 0 <= high
+
+    @property
     def p(self) -> float:
         return upper_tail((self.value / self.se) ** 2, 1, self.freedom) if self.se > 0 else np.nan
 

@@ -26,6 +26,11 @@ class Design:
         return replace(self, weights=self.weights[rows], cluster=self.cluster[rows])
 
     @property
+    def relative_weights(self) -> Vector:
+        """With a mean of 1, so that a fit's tolerances mean what they do without weights."""
+        return self.weights / np.mean(self.weights)
+
+    @property
     def freedom(self) -> int:
         """The clusters that have anyone in the domain, less their strata."""
         present = np.bincount(self.cluster, minlength=len(self.stratum_of_cluster)) > 0
