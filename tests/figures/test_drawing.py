@@ -10,6 +10,7 @@ from PIL import Image
 from bioclocks.figures.page import SIMULATED, draw_figure, save_figure
 from bioclocks.figures.style import GREY, PALETTE, Look
 from bioclocks.figures.tables import read_result
+from bioclocks.study.catalogue.spec import plot
 
 
 def panel(kind, width=1.0, col=(), **options):
@@ -101,3 +102,12 @@ def test_levels_keep_their_own_colours_and_never_share_one():
 def test_names_that_look_like_numbers_are_read_as_names(tmp_path):
     (tmp_path / "a.csv").write_text("predictor,term,subgroup,other,clock,hr\n01,1.0,2,3,NA,1.5\n")
     assert read_result(tmp_path / "a.csv").iloc[0].tolist() == ["01", "1.0", "2", "3", "NA", 1.5]
+
+
+def test_a_heat_map_has_its_panels_label_and_not_its_columns_name():
+    table = pd.DataFrame(
+        {"panel": "A", "variable": list("aabb"), "other": list("abab"), "r": [1, 0.5, 0.5, 1]}
+    )
+    drawing = plot("matrix", "Second wave", x="other", y="r", rows="variable")
+    panel = {"key": "A", "letter": "", "title": "Correlations", "plot": drawing, "width": 1, "height": 2}
+    assert [ax.get_xlabel() for ax in draw_figure(table, [panel], {}, {}).axes] == ["Second wave"]

@@ -132,6 +132,7 @@ def matrix(
     _name_categories(ax, down, look, down_the_page=True, first=0.5)
     _name_categories(ax, across, look, down_the_page=False, first=0.5)
     ax.tick_params(length=0)
+    ax.set_xlabel("")  # seaborn writes the column's name there
 
 
 def _with_unit(name: str, row: pd.Series) -> str:
