@@ -181,7 +181,7 @@ def _subgroups(c: Context, q: Question) -> Iterator[Item]:
         f"{TESTED}"
     )
     title = "Diff by exposure in subgroups"
-    panel = Panel("Subgroups", within, drawing)
+    panel = Panel("Subgroups", within, drawing, height=1.05)
     yield Item("figure_9", title, f"{caption} {q.set_named(fullest)}{q.design}", [panel], same_as="table_4")
     yield Item("table_4", title, f"{caption} {q.adjusted}{q.design}", [within], hidden=ONLY_IN_CSV)
 
