@@ -78,7 +78,7 @@ assert abs(bioclocks.score(people, model, units=UNITS)["regression_age_diff"].me
 older = bioclocks.evaluate(people, "example_age", units=UNITS, **OUTCOME).tables["table_20"]["percent_older"]
 assert older.item() == 100 * (20 - 5 * people["albumin"] + 1.5 * numpy.log(people["crp"]) > 5).mean() > 0
 layout = Layout(yaml.safe_load(open("config/config.yaml")))
-print(layout.item_files("evidence", layout.catalogue["evidence"]["table_1"]))
+print(layout.item_files(layout.catalogue["evidence"]["table_1"]))
 """
     variables = os.environ | {"PYTHONPATH": f"{tmp_path / 'src'}:{ROOT / 'tests'}"}
     league = run(sys.executable, "-c", script, folder=tmp_path, env=variables).stdout

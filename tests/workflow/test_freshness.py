@@ -4,14 +4,19 @@ import ast
 import hashlib
 import json
 import os
+import re
 import resource
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from support import ROOT, Study, tiny_study
 
+from bioclocks.figures.tables import write_result
+from bioclocks.pipeline.batches import analysis_batches, scoring_batches
 from bioclocks.pipeline.freshness import files_used_by, source_of
+from bioclocks.pipeline.layout import Layout
 from bioclocks.settings import merge
 
 FIGURE = "results/test/danhi/figures/figure_4.pdf"
@@ -21,7 +26,7 @@ TARGETS = ["scores", FIGURE, "results/test/danhi/tables/table_s3.csv"]
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     study = tiny_study(tmp_path_factory.mktemp("finished"))
-    study.run(*TARGETS)
+    study.printed = study.run(*TARGETS)
     return study
 
 
@@ -33,6 +38,15 @@ def study(finished, tmp_path):
 
 def of_kind(pending, *kinds):
     return {name for name in pending if name.startswith(kinds)}
+
+
+def test_a_run_prints_a_line_for_each_stage_and_says_where_its_results_are(finished):
+    lines = finished.printed.splitlines()
+    stages = ["Read the data", "Trained the clocks", "Scored", "Computed the tables", "Drew the figures"]
+    assert all(sum(stage in line for line in lines) == 1 for stage in stages) and len(lines) < 15
+    assert lines[-1].endswith("Done. The results are in results/test")
+    (log,) = (finished.folder / ".snakemake/log").iterdir()
+    assert "Rule: danhi_fit" in log.read_text()
 
 
 def test_a_second_run_does_nothing(study):
@@ -103,6 +117,38 @@ def test_a_setting_reruns_only_what_reads_it(study, change, models, tables):
     assert of_kind(pending, "models", "cohorts") == {f"models/{name}.json" for name in models}
     assert {name.split("/")[-1][:-4] for name in of_kind(pending, "danhi") if name.endswith("csv")} == tables
     assert "provenance.json" in pending
+
+
+def redone(study, log):
+    return re.findall(r"Making results/test/(.*)", (study.out / "logs" / log).read_text())
+
+
+def test_a_job_of_many_items_redoes_only_those_that_changed_unless_it_is_forced(study, tmp_path):
+    table = "results/test/danhi/tables/table_s3.csv"
+    every = redone(study, "analyse/danhi_survival.log")
+    study.run(table, "--forcerun", "analyse_danhi_survival")
+    assert redone(study, "analyse/danhi_survival.log") == every
+
+    before = study.results()
+    study.config = merge(study.config, {"evaluation": {"horizon": 5}})
+    study.run(table)
+    changed = {name for name, content in study.results().items() if content != before[name]}
+    assert changed and changed <= set(redone(study, "analyse/danhi_survival.log")) < set(every)
+    for item in (Path(name).stem for name in every):
+        write_result(study.table("danhi", item), tmp_path / "fresh.csv")
+        (made,) = study.out.glob(f"danhi/*/{item}.csv")
+        assert made.read_bytes() == (tmp_path / "fresh.csv").read_bytes()
+
+
+def test_on_a_large_cohort_each_score_and_table_has_a_job_of_its_own():
+    def steps_in_a_job(people):
+        cohort = {"simulate": {"design": "survey", "people": people}}
+        layout = Layout({"name": "size", "cohorts": {"all": cohort}, "gold": {"cohort": "all"}})
+        batches = [*scoring_batches(layout), *analysis_batches(layout)]
+        return [len(batch.steps) for batch in batches], sorted(path for b in batches for path in b.outputs)
+
+    (small, outputs), (large, same_outputs) = steps_in_a_job(30_000), steps_in_a_job(3_000_000)
+    assert len(small) == 5 and set(large) == {1} and outputs == same_outputs
 
 
 @pytest.mark.parametrize(

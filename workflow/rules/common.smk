@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from snakemake.settings.types import DeploymentMethod
 from bioclocks.bundle import PACKAGE, ROOT
 from bioclocks.clocks import danhi
 from bioclocks.errors import BioclocksError
+from bioclocks.pipeline.batches import analysis_batches, drawing_batches, scoring_batches
 from bioclocks.pipeline.folder import fold_number
-from bioclocks.pipeline.freshness import code_fingerprint, modules_of, settings_fingerprint
+from bioclocks.pipeline.freshness import code_fingerprint, settings_fingerprint
 from bioclocks.pipeline.layout import Layout
 from bioclocks.pipeline.leftovers import leftovers, remove_leftovers
 from bioclocks.pipeline.memory import checksums, records_name
+from bioclocks.pipeline.progress import Progress, show_progress
 from bioclocks.sources.nhanes.files import supplied_files
-from bioclocks.study.catalogue.labels import COLOURS, labels
 from bioclocks.study.config import read_study_file
 
 try:
@@ -45,7 +47,6 @@ wildcard_constraints:
     fold=r"(?:fold_\d+/)?",
     sex="male|female",
     kind="proteins|metabolites",
-    item=r"(?:figure|table)_s?\d+",
 
 
 def growing(base, per_input_mb):
@@ -56,6 +57,13 @@ def growing(base, per_input_mb):
 def watching(*params):
     """Snakemake hands objects to a script, but does not notice when they change. It notices this."""
     return lambda wildcards: settings_fingerprint(*(param(wildcards) for param in params))
+
+
+def watching_steps(batch, script):
+    """The same for each step of a batch, with the code that it runs."""
+    return lambda wildcards: [
+        settings_fingerprint(step, code_fingerprint(script, *step.modules)) for step in batch.steps
+    ]
 
 
 def handing(*objects):
@@ -110,28 +118,8 @@ def training_of(wildcards):
     return clocks[wildcards.clock].training
 
 
-def scoring_of(wildcards):
-    return layout.scoring(wildcards.cohort, wildcards.clock)
-
-
-def score_code(wildcards):
-    clock = clocks[wildcards.clock]
-    form = clock.training.recipe.module if clock.training else clock.model.form if clock.model else "linear"
-    return code_fingerprint("score.py", "bioclocks.clocks.linear", f"bioclocks.clocks.{form}")
-
-
-def item_of(wildcards):
-    return layout.catalogue[wildcards.section][wildcards.item]
-
-
-def tabulation_of(wildcards):
-    return item_of(wildcards).tabulation(settings.evaluation.suppress_below)
-
-
-def item_code(wildcards):
-    functions = (
-        f
-        for analysis in item_of(wildcards).analyses
-        for f in (analysis.function, analysis.prepare, analysis.finish)
-    )
-    return code_fingerprint("analyse.py", *modules_of(*functions))
+def reported_if_png(output):
+    path = Path(output)
+    if path.suffix != ".png":
+        return output
+    return report(output, category=path.parent.parent.name, labels={"item": path.stem})

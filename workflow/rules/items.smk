@@ -1,52 +1,55 @@
-rule analyse:
-    """The numbers of one figure or table."""
-    input:
-        lambda w: layout.item_files(w.section, item_of(w)),
-    output:
-        table=f"{OUT}/{{section}}/{{folder}}/{{item}}.csv",
-    log:
-        f"{LOGS}/{{section}}/{{folder}}/{{item}}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=growing(1000, 6),
-        runtime=growing(10, 0.03),
-    params:
-        tabulation=tabulation_of,
-        folder=layout.folder,
-        is_a_copy=lambda w: bool(item_of(w).same_as),
-        settings=watching(tabulation_of),
-        code=item_code,
-    script:
-        "../scripts/analyse.py"
+# A rule for each batch, since its outputs are its own. pipeline/batches.py says which items share one.
+for batch in analysis_batches(layout):
+
+    # Cohorts, models and scores -> {section}/tables/{item}.csv and {section}/figures/{item}.csv
+    rule:
+        name:
+            f"analyse_{batch.name}"
+        input:
+            batch.inputs,
+        output:
+            batch.outputs,
+        log:
+            f"{LOGS}/analyse/{batch.name}.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=growing(1000, 6),
+            runtime=growing(20, 0.03),
+        params:
+            batch=batch,
+            fingerprints=watching_steps(batch, "analyse.py"),
+            folder=layout.folder,
+        script:
+            "../scripts/analyse.py"
 
 
-rule draw:
-    """A figure, from its table alone."""
-    input:
-        table=f"{OUT}/{{section}}/figures/{{item}}.csv",
-    output:
-        pdf=f"{OUT}/{{section}}/figures/{{item}}.pdf",
-        png=report(f"{OUT}/{{section}}/figures/{{item}}.png", category="{section}", labels={"item": "{item}"}),
-    log:
-        f"{LOGS}/{{section}}/draw/{{item}}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=600,
-        runtime=5,
-    params:
-        settings=lambda w: {
-            "panels": item_of(w).panel_specs(),
-            "labels": labels(layout.plan, w.section),
-            "colours": COLOURS,
-        },
-        code=code_fingerprint("draw.py"),
-    script:
-        "../scripts/draw.py"
+for batch in drawing_batches(layout):
+
+    # {section}/figures/{item}.csv, and nothing else -> {item}.pdf and {item}.png
+    rule:
+        name:
+            f"draw_{batch.name}"
+        input:
+            batch.inputs,
+        output:
+            list(map(reported_if_png, batch.outputs)),
+        log:
+            f"{LOGS}/draw/{batch.name}.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=600,
+            runtime=10,
+        params:
+            batch=batch,
+            fingerprints=watching_steps(batch, "draw.py"),
+            folder=layout.folder,
+        script:
+            "../scripts/draw.py"
 
 
 rule workbook:

@@ -1,25 +1,29 @@
-rule score:
-    """One clock's scores for one cohort."""
-    input:
-        unpack(lambda w: layout.scoring_files(w.cohort, w.clock)),
-    output:
-        scores=f"{WORK}/scores/{{cohort}}/{{clock}}.parquet",
-    log:
-        f"{LOGS}/score/{{cohort}}/{{clock}}.log",
-    group:
-        "scoring"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=growing(1000, 0.2),
-        runtime=growing(2, 0.01),
-    params:
-        scoring=scoring_of,
-        settings=watching(scoring_of),
-        code=score_code,
-    script:
-        "../scripts/score.py"
+for batch in scoring_batches(layout):
+
+    # cohorts/{cohort}.parquet and models/{clock}.json -> work/scores/{cohort}/{clock}.parquet
+    rule:
+        name:
+            f"score_{batch.name}"
+        input:
+            batch.inputs,
+        output:
+            batch.outputs,
+        log:
+            f"{LOGS}/score/{batch.name}.log",
+        group:
+            "scoring"
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=growing(1000, 0.2),
+            runtime=growing(5, 0.01),
+        params:
+            batch=batch,
+            fingerprints=watching_steps(batch, "score.py"),
+            folder=layout.folder,
+        script:
+            "../scripts/score.py"
 
 
 rule collect_scores:
@@ -32,7 +36,7 @@ rule collect_scores:
     output:
         table=f"{OUT}/scores/{{part}}{{cohort}}.parquet",
     log:
-        f"{LOGS}/{{part}}score/{{cohort}}.log",
+        f"{LOGS}/{{part}}collect/{{cohort}}.log",
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,7 +1,21 @@
 RECORDS = records_name(layout.folder.root, Path(SIGNATURE))
 
+# A plan, a workflow that uses this one as a module, and `--verbose` get Snakemake's own lines.
+OUTPUT = workflow.output_settings
+if (
+    workflow.is_main_process
+    and workflow.modifier.is_main_snakefile()
+    and not (OUTPUT.dryrun or OUTPUT.verbose)
+):
+    show_progress(logger, Progress(lambda: workflow.dag, layout.folder.root))
+
 
 onstart:
+    if workflow.local_exec:
+        # Snakemake's limit on submissions leaves a timer running for each finished job: a tenth of a small run.
+        workflow.scheduler.job_rate_limiter = None
+    if workflow.dag_settings.forcerun or workflow.dag_settings.forcetargets:
+        shutil.rmtree(layout.folder.kept, ignore_errors=True)
     for path in remove_leftovers(layout):
         print(f"Removed {path}, which the study no longer has.", file=sys.stderr)
 

@@ -1,5 +1,7 @@
-from bioclocks.pipeline.job import input_files, job
+from bioclocks.pipeline.job import job
 from bioclocks.pipeline.scoring import score_cohort
+from bioclocks.pipeline.steps import due
 
-with job(snakemake) as (scores,):
-    score_cohort(snakemake.params.scoring, input_files(snakemake), scores)
+with job(snakemake) as outputs:
+    for step, (scores,) in due(snakemake, outputs):
+        score_cohort(step.given, step.files, scores)

@@ -10,6 +10,14 @@ class Folder:
 
     root: Path
 
+    @property
+    def signature(self) -> Path:
+        return self.root / "work/signature.txt"
+
+    @property
+    def kept(self) -> Path:
+        return self.root / "work/kept"
+
     def cohort(self, cohort: str) -> Path:
         return self.root / f"cohorts/{cohort}.parquet"
 

@@ -140,9 +140,7 @@ class Layout:
         clocks = (self.plan.clocks[name] for name in self.parts[part].scored[cohort])
         return self.study.cohorts[cohort].simulated or any(clock.is_simulated() for clock in clocks)
 
-    def item_files(self, section: str, item: Item) -> list[Path]:
-        if item.same_as:
-            return [self.folder.root / self.catalogue[section][item.same_as].path(section)]
+    def item_files(self, item: Item) -> list[Path]:
         return list(dict.fromkeys(self._read_by(item)))
 
     def items(self, section: str) -> list[Item]:

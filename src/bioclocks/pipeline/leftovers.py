@@ -15,8 +15,8 @@ def leftovers(layout: Layout) -> list[Path]:
     """Never a file that someone else put there, or has edited since."""
     root = layout.folder.root
     others = {path for path in _files(root) if not path.is_symlink()} - layout.outputs()
-    made = dict(_made(root)) if others else {}
-    return sorted(path for path in others & made.keys() if made[path] in ("", edit_check(path)))
+    made = _made(root) if others else ()
+    return sorted({path for path, check in made if path in others and check in ("", edit_check(path))})
 
 
 def remove_leftovers(layout: Layout) -> list[Path]:
