@@ -297,3 +297,16 @@ def test_the_hazard_of_change_is_given_the_baseline_and_starts_at_the_second_wav
     rows = first[["diff", "age", "exposure", "time", "event"]].assign(change=second["diff"] - first["diff"])
     expected = CoxPHFitter().fit(rows, "time", "event").params_["change"]
     assert (found["term"], found["coefficient"]) == ("change", pytest.approx(expected, abs=1e-5))
+
+
+def test_a_yes_or_no_counts_its_yeses_and_needs_events_among_them(found, table):
+    people = table.query("age >= 45").dropna(subset="diff")
+    ill = people[people["copd"] == 1]
+    hazard = adjusted(found, 11, term="copd")
+    assert (hazard["level_n"], hazard["level_events"]) == (len(ill), ill["died"].sum())
+    assert adjusted(found, 2, term="copd")["level_n"] == len(ill)
+
+    rare = [*people.index[people["died"] == 1][:6], *people.index[people["died"] == 0][:40]]
+    people = people.assign(rare=1 * people.index.isin(rare))
+    study = bioclocks.associate(people, "phenoage", exposures="rare", units=UNITS, **OUTCOME)
+    assert set(study.tables["table_11"]["note"]) == {"too few events (6)"}

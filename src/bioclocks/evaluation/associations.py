@@ -156,32 +156,46 @@ class _Estimation:
             ]
         if list(own[0]) == [term]:
             held = holders(values[0].to_frame(term), term, [term]) if term != DIFF else {}
-            return [
-                noted({"term": form.term, **models.counts(sample), **held} | self._told(fits, term), *notes)
-            ]
+            row = {"term": form.term, **models.counts(sample), **held}
+            if is_declared and set(values[0].unique()) == {0, 1}:
+                return [self._yes_or_no(row, values, fits, notes)]
+            return [noted(row | self._told(fits, term), *notes)]
         return self._levels(form, values, list(own[0]), fits, notes)
+
+    def _yes_or_no(self, row: Row, values: list[pd.Series], fits: list[Fitted], notes: list[str]) -> Row:
+        """One row, which counts those with a yes."""
+        yes, no = (self._at_level(values, level) for level in (1, 0))
+        if note := self._too_few_events(yes, no):
+            return row | yes | {"note": note}
+        return noted(row | yes | self._told(fits, self.term), *notes)
+
+    def _at_level(self, values: list[pd.Series], level: object) -> Row:
+        members = np.mean([(copy == level).to_numpy() for copy in values], axis=0)
+        events = self.models.events(self.sample)
+        return {"level_n": round(members.sum())} | (
+            {} if events is None else {"level_events": round(members @ events)}
+        )
+
+    def _too_few_events(self, level: Row, reference: Row, is_fitted: bool = True) -> str | None:
+        own, others = (row.get("level_events", np.inf) for row in (level, reference))
+        if is_fitted and min(own, others) >= self.min_events:
+            return None
+        return f"too few events ({own})" if own <= others else "too few events at the reference level"
 
     def _levels(
         self, form: Form, values: list[pd.Series], columns: list[str], fits: list[Fitted], notes: list[str]
     ) -> Rows:
         models, sample, term = self.models, self.sample, self.term
-        events = models.events(sample)
         rows: Rows = []
         observed = values[0].where(sample.covariates[term].notna()).to_frame(term)
         levels = {f"{term}: {level}": level for level in values[0].unique()}
         (reference,) = set(levels) - set(columns)
         for column in (reference, *columns):
-            members = np.mean([(copy == levels[column]).to_numpy() for copy in values], axis=0)
             row: Row = {"term": column, **form.bounds.get(levels[column], {}), **models.counts(sample)}
-            row |= {"level_n": round(members.sum()), **holders(observed, column, columns)}
-            rows.append(row | ({} if events is None else {"level_events": round(members @ events)}))
+            rows.append(row | self._at_level(values, levels[column]) | holders(observed, column, columns))
         for row in rows[1:]:
-            fewest = min(one.get("level_events", np.inf) for one in (row, rows[0]))
-            if fewest < self.min_events or any(row["term"] not in fit.columns for fit in fits):
-                own_fault = fewest == row["level_events"]
-                row["note"] = (
-                    f"too few events ({fewest})" if own_fault else "too few events at the reference level"
-                )
+            if note := self._too_few_events(row, rows[0], all(row["term"] in fit.columns for fit in fits)):
+                row["note"] = note
             else:
                 row |= noted(self._told(fits, row["term"]), *notes)
         measure = models.measure(sample)
