@@ -151,13 +151,19 @@ def _note(reason: object) -> pd.DataFrame:
 
 def _keyed(keys: Mapping[str, Any], table: pd.DataFrame) -> pd.DataFrame:
     table = table.reset_index(drop=True)
-    return pd.concat([pd.DataFrame(dict(keys), table.index), table], axis=1)
+    return pd.concat([pd.DataFrame(dict(keys), table.index), table], axis=1) if keys else table
+
+
+def _without_empty_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Their type would otherwise decide that of the stacked column."""
+    empty = pd.isna(table.to_numpy()).all(axis=0)
+    return table.loc[:, ~empty] if empty.any() else table
 
 
 def _stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Columns in the order of the fullest table, and counts still whole numbers where some rows lack them."""
     columns = dict.fromkeys(name for table in sorted(tables, key=lambda t: -t.shape[1]) for name in table)
-    stacked = pd.concat([table.dropna(axis=1, how="all") for table in tables], ignore_index=True)
+    stacked = pd.concat(list(map(_without_empty_columns, tables)), ignore_index=True)
     stacked = stacked.reindex(columns=list(columns))
     numbers = stacked.select_dtypes("float")
     whole = [

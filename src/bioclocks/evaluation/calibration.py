@@ -86,7 +86,7 @@ def _tenths(risk: Vector, case: Mask, fewest: int) -> Index:
 
 
 def _observed(outcome: Outcome, at: Horizon) -> dict[str, float]:
-    survival, low, high = (float(values[0]) for values in kaplan_meier(outcome, np.array([at.years])))
+    survival, low, high = kaplan_meier(outcome, at.years)
     return {"": 1 - survival, "_low": 1 - high, "_high": 1 - low}
 
 

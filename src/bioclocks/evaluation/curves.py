@@ -1,6 +1,6 @@
 """Survival and cumulative incidence of groups, with what a reader needs to judge them."""
 
-import warnings
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -30,11 +30,10 @@ def survival_curves(
     for name, members in levels_of(sample, sample["group"]):
         outcome = members.outcome
         at_risk = len(members) - np.searchsorted(np.sort(outcome.time), grid)
-        if scale == "incidence":
-            values = cumulative_incidence(outcome, grid, members.weights)
-        else:
-            values = kaplan_meier(outcome, grid, members.weights)[0]
-        values = np.where(at_risk >= MIN_IN_GROUP, 1 - values if scale == "mortality" else values, np.nan)
+        # With nothing competing, the incidence is one minus Kaplan and Meier's survival.
+        alone = outcome if scale == "incidence" else replace(outcome, competing=np.zeros_like(outcome.event))
+        values = cumulative_incidence(alone, grid, members.weights)
+        values = np.where(at_risk >= MIN_IN_GROUP, 1 - values if scale == "survival" else values, np.nan)
         so_far = np.searchsorted(np.sort(outcome.time[outcome.event]), grid, side="right")
         curve = {"time": grid, scale: values, "at_risk": at_risk, EVENTS_SO_FAR: so_far}
         tables.append(pd.DataFrame({"group": name, **curve, **ratios.loc[name]}))
@@ -48,19 +47,17 @@ def group_hazard_ratios(
     return _hazard_ratios(_grouped(sample, group), max(min_events, fewest))
 
 
-def kaplan_meier(
-    outcome: Outcome, times: Vector, weights: Vector | None = None
-) -> tuple[Vector, Vector, Vector]:
-    """Survival at `times`, and its 95% interval, which under `weights` means nothing."""
+def kaplan_meier(outcome: Outcome, years: float) -> tuple[float, float, float]:
+    """Survival at `years`, and its 95% interval."""
     from lifelines import KaplanMeierFitter
-    from lifelines.exceptions import StatisticalWarning
 
-    tally = _tally(outcome, weights)
-    with warnings.catch_warnings(action="ignore", category=StatisticalWarning):
-        fitted = KaplanMeierFitter().fit(tally["time"], tally["event"], weights=tally["people"])
-    table = fitted.survival_function_.join(fitted.confidence_interval_)
-    survival, low, high = table.to_numpy()[np.searchsorted(table.index, times, side="right") - 1].T
-    return survival, low, high
+    # All that matters of those who are followed for longer is their number.
+    within = outcome.time <= years
+    time, event = np.r_[outcome.time[within], years], np.r_[outcome.event[within], False]
+    people = np.r_[np.ones(within.sum()), (~within).sum()]
+    fitted = KaplanMeierFitter().fit(time[people > 0], event[people > 0], weights=people[people > 0])
+    low, high = fitted.confidence_interval_.to_numpy()[-1]
+    return float(fitted.survival_function_.to_numpy()[-1, 0]), float(low), float(high)
 
 
 def cumulative_incidence(outcome: Outcome, times: Vector, weights: Vector | None = None) -> Vector:
@@ -124,16 +121,24 @@ def _mean(sample: Sample, name: str) -> float:
     return sample.design.mean(values.to_numpy()).value if sample.survey and values.count() else values.mean()
 
 
-def _tally(outcome: Outcome, weights: Vector | None = None, **others: Vector) -> pd.DataFrame:
-    rows = pd.DataFrame({"time": outcome.time, **others, "event": outcome.event})
-    return rows.assign(people=1 if weights is None else weights).groupby(list(rows), as_index=False).sum()
-
-
 def _log_rank(sample: Sample) -> dict[str, float]:
-    from lifelines.statistics import multivariate_logrank_test
+    """lifelines' gives the same, and takes longer than all else that a figure of curves needs."""
+    from scipy.special import chdtrc
 
-    tally = _tally(sample.outcome, group=sample["group"].cat.codes.to_numpy())
-    if tally["group"].nunique() < 2 or sample.outcome.events < MIN_IN_GROUP:
+    group, outcome = pd.factorize(sample["group"])[0], sample.outcome
+    if group.max() == 0 or outcome.events < MIN_IN_GROUP:
         return {}
-    test = multivariate_logrank_test(tally["time"], tally["group"], tally["event"], tally["people"])
-    return {"logrank_chi_square": test.test_statistic, "logrank_p": test.p_value}
+    times, step = np.unique(outcome.time, return_inverse=True)
+    shape = (len(times), group.max() + 1)
+    leaving, events = (
+        np.bincount(step * shape[1] + group, counted, shape[0] * shape[1]).reshape(shape)
+        for counted in (None, outcome.event)
+    )
+    at_risk = np.cumsum(leaving[::-1], axis=0)[::-1]
+    people, deaths = at_risk.sum(axis=1), events.sum(axis=1)
+    shares = at_risk / people[:, None]
+    spread = deaths * (people - deaths) / np.maximum(people - 1, 1)
+    covariance = np.diag(spread @ shares) - (shares.T * spread) @ shares
+    excess = (events.sum(axis=0) - deaths @ shares)[:-1]
+    chi_square = excess @ np.linalg.pinv(covariance[:-1, :-1]) @ excess
+    return {"logrank_chi_square": chi_square, "logrank_p": chdtrc(len(excess), chi_square)}

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from bioclocks.clocks.span import FEWEST
-from bioclocks.evaluation.rounding import coarsened
+from bioclocks.evaluation.rounding import coarsened, floats
 from bioclocks.evaluation.steps import EVENTS_SO_FAR, merge_steps
+from bioclocks.stats.arrays import Mask
 
 RARE_LEVEL = "a rare level"
 _HOLDERS, _COMPARED_WITH = "_holders", "_compared_with"
@@ -53,23 +54,25 @@ class Disclosure:
         return f"too few people (under {self.fewest})"
 
     def protect(self, table: pd.DataFrame) -> pd.DataFrame:
-        table = table.drop(columns=_EXTREMES, errors="ignore").reset_index(drop=True)
+        table = _without(table, _EXTREMES).reset_index(drop=True)
         if table.empty:
             return table
         table = self._without_thin_bins(merge_steps(table, self.fewest))
         table = self._without_thin_estimates(self._without_thin_groups(table))
         table = self._without_small_counts(table) if self.counts_from else table
         table = coarsened(table, self.fewest) if self.fewest > 1 else table
-        return table.drop(columns=_PRIVATE, errors="ignore")
+        return _without(table, _PRIVATE)
 
     def _without_thin_bins(self, table: pd.DataFrame) -> pd.DataFrame:
         """The whole row goes, since its place is the secret. So do empty bins, or the gaps would tell it."""
-        if "count" not in table or table.columns.intersection(["x", "value"]).empty:
+        if "count" not in table or not ("x" in table or "value" in table):
             return table
         full = table[table["count"] >= self.fewest].reset_index(drop=True)
         return full if len(full) else pd.DataFrame({"note": [f"no bin holds {self.fewest} people"]})
 
     def _without_thin_groups(self, table: pd.DataFrame) -> pd.DataFrame:
+        if not _few(table, [*_PEOPLE, _COMPARED_WITH], self.fewest).any():
+            return table
         thin, rare = _few(table, _PEOPLE, self.fewest), _few(table, [_HOLDERS], self.fewest)
         few, rare_reference = _few(table, ["n"], self.fewest), _few(table, [_COMPARED_WITH], self.fewest)
         for column, rows in (("term", rare), ("subgroup", few), ("level", few)):
@@ -86,11 +89,13 @@ class Disclosure:
 
     def _without_thin_estimates(self, table: pd.DataFrame) -> pd.DataFrame:
         if "n" in table:
-            for name in table.columns.intersection(list(_TAILS)):
-                table = _blank(table, table["n"] * _TAILS[name] < self.fewest, [name])
+            for name in (name for name in _TAILS if name in table):
+                table = _blank(table, floats(table["n"]) * _TAILS[name] < self.fewest, [name])
         if "excluded_mean" in table:
             rows = _few(table, ["excluded"], self.fewest)
             table = _blank(table, rows, ["excluded_mean", "standardised_difference"])
+        if not _few(table, ["events", "level_events", "cases", "controls"], self.fewest).any():
+            return table
         note, estimates = (
             f"too few events (under {self.fewest})",
             _numbers(table, [*_COUNTS, *_NOT_OF_EVENTS]),
@@ -104,7 +109,7 @@ class Disclosure:
     def _without_small_counts(self, table: pd.DataFrame) -> pd.DataFrame:
         """With all that could give them back within their row."""
         below = self.counts_from
-        rows = _few(table, _COUNTS, below)
+        rows = pd.Series(_few(table, _COUNTS, below), table.index)
         for part in table.columns.intersection(["events", "missing", "count"]) if "n" in table else ():
             rows |= (table["n"] - table[part]).between(1, below - 1)
         for name in _numbers(table):
@@ -149,12 +154,17 @@ def hide_counts(text: str, below: int) -> str:
     )
 
 
-def _few(table: pd.DataFrame, counts: Iterable[str], below: int) -> pd.Series:
+def _few(table: pd.DataFrame, counts: Iterable[str], below: int) -> Mask:
     found = np.zeros(len(table), dtype=bool)
     for name in (name for name in counts if name in table):
-        values = table[name].to_numpy(dtype=float, na_value=np.nan)
+        values = floats(table[name])
         found |= (values > 0) & (values < below)
-    return pd.Series(found, table.index)
+    return found
+
+
+def _without(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    held = [name for name in names if name in table]
+    return table.drop(columns=held) if held else table
 
 
 def _is_share_of_few(mean: pd.Series, people: pd.Series, below: int) -> pd.Series:
@@ -169,7 +179,7 @@ def _numbers(table: pd.DataFrame, but: Collection[str] = ()) -> list[str]:
     return [name for name in table.select_dtypes("number") if name not in (*_POSITIONS, *_PRIVATE, *but)]
 
 
-def _blank(table: pd.DataFrame, rows: pd.Series, names: Iterable[str], note: str = "") -> pd.DataFrame:
+def _blank(table: pd.DataFrame, rows: Mask | pd.Series, names: Iterable[str], note: str = "") -> pd.DataFrame:
     if not rows.any():
         return table
     table = table.assign(**{name: table[name].astype(float).mask(rows) for name in names})

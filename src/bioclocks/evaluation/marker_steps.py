@@ -38,7 +38,8 @@ def marker_steps(sample: Sample, markers: Sequence[str]) -> pd.DataFrame:
 def _comparisons(sample: Sample, marker: str) -> Iterator[dict[str, Any]]:
     people = sample.table([marker, "period", *sample.age_and_sex]).dropna()
     people = people[people.groupby("period", observed=True)[marker].transform("size") >= LEAST_PEOPLE]
-    period = people["period"].astype(str)
+    codes, names = pd.factorize(people["period"])
+    period = pd.Series(codes, people.index)
     values = people[marker].astype(float).clip(*people[marker].quantile(TAILS))
     if period.nunique() < 2 or values.nunique() < 2:
         return
@@ -50,6 +51,7 @@ def _comparisons(sample: Sample, marker: str) -> Iterator[dict[str, Any]]:
     slopes = inverse @ (within.T @ values.to_numpy())
     adjusted = (values - (x - x.mean()) @ slopes).groupby(period)
     mean, variance, n = adjusted.mean(), adjusted.var(), adjusted.size()
+    mean, variance, n, centres = (by.set_axis(names.astype(str)) for by in (mean, variance, n, centres))
     for first, second in _pairs(n):
         both, step = [first, second], mean[second] - mean[first]
         apart = centres.loc[second].to_numpy() - centres.loc[first].to_numpy()

@@ -20,11 +20,17 @@ def coarsened(table: pd.DataFrame, fewest: int) -> pd.DataFrame:
     rounded = {}
     for name, (count, spread) in (_SUMS | _QUANTILES).items():
         if name in table and count in table:
-            values = table[name].astype(float)
-            sd = table[spread].astype(float) if spread in table else values.abs() / 4
-            people = table[count].astype(float) / (fewest if name in _QUANTILES else 1)
-            rounded[name] = _in_steps(values, sd / people)
-    return table.assign(**rounded)
+            values = floats(table[name])
+            sd = floats(table[spread]) if spread in table else np.abs(values) / 4
+            with np.errstate(all="ignore"):
+                people = floats(table[count]) / (fewest if name in _QUANTILES else 1)
+                rounded[name] = _in_steps(values, sd / people)
+    return table.assign(**rounded) if rounded else table
+
+
+def floats(column: pd.Series) -> Vector:
+    """A study has thousands of tables of a row or two, on which pandas' arithmetic is mostly overhead."""
+    return column.to_numpy(dtype=float, na_value=np.nan)
 
 
 def shared_value(quantile: float, values: Vector) -> float:
@@ -36,9 +42,9 @@ def shared_value(quantile: float, values: Vector) -> float:
     return rounded
 
 
-def _in_steps(values: pd.Series, at_least: pd.Series) -> pd.Series:
+def _in_steps(values: Vector, at_least: Vector) -> Vector:
     """Of 1, 2 or 5 times a power of ten."""
-    at_least = at_least.where(np.isfinite(at_least) & (at_least > 0))
     power = 10.0 ** np.floor(np.log10(at_least))
     step = power * np.select([at_least <= k * power for k in (1, 2, 5)], [1, 2, 5], 10)
-    return ((values / step).round() * step).round(12).fillna(values) + 0.0
+    rounded = ((values / step).round() * step).round(12)
+    return np.where(np.isfinite(at_least) & (at_least > 0), rounded, values) + 0.0

@@ -24,7 +24,7 @@ def step_ends(so_far: Vector, fewest: int) -> Index:
 
 def merge_steps(table: pd.DataFrame, fewest: int) -> pd.DataFrame:
     """Curves follow each other in the table. One with no counts fails here rather than leave unmerged."""
-    if "time" in table and not table.columns.intersection(_SCALES).empty:
+    if "time" in table and any(scale in table for scale in _SCALES):
         # The grid ends with the longest follow-up, which is one person's.
         table = table[table["time"] <= max(table["time"].where(table["at_risk"] >= fewest, 0))]
         along, merge = "time", _over_time
@@ -38,7 +38,7 @@ def merge_steps(table: pd.DataFrame, fewest: int) -> pd.DataFrame:
 
 def _over_time(curve: pd.DataFrame, fewest: int) -> pd.DataFrame:
     """Exact at each step, and level in between."""
-    (scale,) = curve.columns.intersection(_SCALES)
+    (scale,) = (name for name in _SCALES if name in curve)
     followed = ((curve["at_risk"] >= fewest) & curve[scale].notna()).to_numpy()
     so_far = curve[EVENTS_SO_FAR].to_numpy()[followed]
     ends = step_ends(so_far, fewest)
