@@ -1,12 +1,12 @@
 """Small things that several kinds of panel do to their axes."""
 
 import textwrap
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import SubFigure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from bioclocks.figures.style import BACKING, GREY, RULE, SETTINGS, SMALL, Look
@@ -21,9 +21,17 @@ def by_hue(table: pd.DataFrame, hue: str | None, look: Look) -> Iterator[tuple[H
 
 
 def inches(area: Axes | SubFigure) -> tuple[float, float]:
-    """Until the page is laid out, a facet fills its whole cell, margins and all."""
+    """Until its margins are fitted, a facet fills its whole cell, margins and all."""
     # Rounded, so that equal cells wrap their text alike.
     return round(area.bbox.width / area.figure.dpi, 3), round(area.bbox.height / area.figure.dpi, 3)
+
+
+def divided(
+    area: Figure | SubFigure, heights: Sequence[float] = (1,), widths: Sequence[float] = (1,)
+) -> list[SubFigure]:
+    """Its parts, in those proportions."""
+    cells = area.add_gridspec(len(heights), len(widths), height_ratios=heights, width_ratios=widths)
+    return [area.add_subfigure(cells[number], frameon=False) for number in range(len(heights) * len(widths))]
 
 
 def interval_of(rows: pd.DataFrame, y: str) -> tuple[pd.Series, pd.Series] | None:

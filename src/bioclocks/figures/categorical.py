@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from bioclocks.figures.axes import by_hue, inches, interval_of, log_scale, reference_line
 from bioclocks.figures.style import BACKING, GREY, INK, PALETTE, SMALL, STRIPE, Look, exact_count, p_value
 from bioclocks.figures.text import cut, filled, length, wrapped
+from bioclocks.figures.ticks import Ruler, name_ticks
 
 LABEL_CHARACTERS = 32
 
@@ -116,23 +117,18 @@ def matrix(
     text: str = "{:z.2f}",
 ) -> None:
     """The value `y` in each cell of `rows` by `x`."""
-    import seaborn as sns  # Takes as long as drawing a figure, so the other kinds go without.
-
     down, across = list(look.order[rows]), list(look.order[x])
     grid = table.dropna(subset=[rows, x]).pivot(index=rows, columns=x, values=y)
-    grid = grid.reindex(index=down, columns=across)
-    cells = grid.map(lambda value: text.format(value).replace("-", "−"))
-    style = {"cmap": "RdBu_r", "cbar": False, "linewidths": 0.5, "xticklabels": False, "yticklabels": False}
-    sns.heatmap(grid, vmin=-limit, vmax=limit, annot=cells, fmt="", annot_kws={"size": SMALL}, ax=ax, **style)
-    for printed in ax.texts:
-        column, row = map(int, printed.get_position())
-        printed.set_color("white" if abs(grid.to_numpy()[row, column]) > 0.6 * limit else INK)
-    for row, column in np.argwhere(grid.isna()):
-        ax.text(column + 0.5, row + 0.5, "–", ha="center", va="center", size=SMALL)
+    values = grid.reindex(index=down, columns=across).to_numpy(dtype=float)
+    ax.pcolormesh(values, cmap="RdBu_r", vmin=-limit, vmax=limit, edgecolor="white", linewidth=0.5)
+    ax.spines[:].set_visible(False)
+    style: dict[str, Any] = {"ha": "center", "va": "center", "size": SMALL, "in_layout": False}
+    for (row, column), value in np.ndenumerate(values):
+        said = "–" if np.isnan(value) else text.format(value).replace("-", "−")
+        ax.text(column + 0.5, row + 0.5, said, color="white" if abs(value) > 0.6 * limit else INK, **style)
     _name_categories(ax, down, look, down_the_page=True, first=0.5)
     _name_categories(ax, across, look, down_the_page=False, first=0.5)
     ax.tick_params(length=0)
-    ax.set_xlabel("")  # seaborn writes the column's name there
 
 
 def _with_unit(name: str, row: pd.Series) -> str:
@@ -157,7 +153,7 @@ def _estimate(numbers: Sequence[float], digits: int, reference: float | None) ->
 
 def _print_beside(ax: Axes, printed: Sequence[tuple[float, str, str]], plot_inches: float = 0.7) -> None:
     """Unless the names and the numbers together would leave the plot under `plot_inches`."""
-    names = max((length(label.get_text()) for label in ax.get_yticklabels()), default=0)
+    names = max((length(name) for _, name in Ruler(ax.yaxis).marks), default=0)
     numbers = max((len(text) for _, text, _ in printed), default=0)
     if inches(ax)[0] - 0.046 * names - 0.042 * numbers < plot_inches:
         return
@@ -176,7 +172,7 @@ def _name_categories(
     ax: Axes, levels: list[Any], look: Look, down_the_page: bool, first: float = 0, counts: Sequence[str] = ()
 ) -> None:
     names = [look.label(level) for level in levels]
-    places = first + np.arange(len(names))
+    places = [first + number for number in range(len(names))]
     if down_the_page:
         # Names that left no room for the axes would stop the whole page from being laid out.
         room = int(12 * ax.figure.bbox.width / ax.figure.dpi)
@@ -184,14 +180,14 @@ def _name_categories(
         names = [
             cut(name, min(room, 2 * LABEL_CHARACTERS)) + tail for name, tail in zip(names, tails, strict=True)
         ]
-        ax.set_yticks(places, names)
+        name_ticks(ax.yaxis, places, names)
         ax.set_ylim(first + len(names) - 0.5, first - 0.5)
         return
     room = int((inches(ax)[0] - 0.45) * 20 / max(len(names), 1))
     tails = [f"\n{count}" for count in counts] or [""] * len(names)
     if all(length(word) <= room for name in names for word in name.split()):
         names = [wrapped(name, room) for name in names]
-        ax.set_xticks(places, [name + tail for name, tail in zip(names, tails, strict=True)])
+        name_ticks(ax.xaxis, places, [name + tail for name, tail in zip(names, tails, strict=True)])
         if any(len(count) > room for count in counts):
             ax.tick_params("x", labelsize=5)
     else:

@@ -95,7 +95,8 @@ def bins(ax: Axes, table: pd.DataFrame, look: Look, y: str = "count", identity: 
     fewest = table[y].min()
     most = max(table[y].max(), 2 * fewest)
     norm = LogNorm(fewest, most)
-    mesh = ax.pcolormesh(x_edges, y_edges, grid, cmap="viridis_r", norm=norm, linewidth=0, antialiased=False)
+    # Unlike pcolormesh, it spends no time on the empty cells.
+    mesh = ax.pcolor(x_edges, y_edges, grid, cmap="viridis_r", norm=norm, linewidth=0, antialiased=False)
     if identity:
         diagonal(ax)
     corner_text(ax, filled("r = {r:.3f}\nn = {n:,.0f}", table.iloc[0]))
@@ -105,7 +106,7 @@ def bins(ax: Axes, table: pd.DataFrame, look: Look, y: str = "count", identity: 
     key.set_ticks(_key_ticks(fewest, most))
     key.ax.tick_params(labelsize=SMALL, length=1)
     key.ax.yaxis.set_minor_locator(NullLocator())
-    key.ax.set_title("People", size=SMALL, loc="left")
+    key.ax.set_title("People", size=SMALL, loc="left", y=1)
     key.outline.set_visible(False)
 
 

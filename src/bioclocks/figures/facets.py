@@ -12,11 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import AutoLocator, MaxNLocator
 
-from bioclocks.figures.axes import inches, say_instead
+from bioclocks.figures.axes import divided, inches, say_instead
 from bioclocks.figures.categorical import bars, boxes, matrix, points
 from bioclocks.figures.continuous import bins, lines
 from bioclocks.figures.diagrams import flow, steps
 from bioclocks.figures.levels import in_order
+from bioclocks.figures.margins import fit_margins
 from bioclocks.figures.style import GREY, SMALL, Look
 from bioclocks.figures.survival import survival
 from bioclocks.figures.text import length, wrapped
@@ -147,7 +148,7 @@ def draw_panel(area: SubFigure, panel: PanelSpec, facets: Facets) -> None:
     above = TITLE_INCHES + LEGEND_LINE_INCHES * legend_lines
     footnote, below = _footnote(facets, width)
     shares = [above, height - above - below, *([below] if footnote else [])]
-    head, body, *foot = area.subfigures(len(shares), squeeze=False, height_ratios=shares).flat
+    head, body, *foot = divided(area, heights=shares)
     if footnote:
         foot[0].text(0.2 / width, 1, footnote, va="top", size=SMALL, color=GREY)
     baseline, title = 1 - 0.13 / above, panel["title"].translate(look.spelling)
@@ -155,7 +156,8 @@ def draw_panel(area: SubFigure, panel: PanelSpec, facets: Facets) -> None:
     head.text((0.2 if panel["letter"] else 0.04) / width, baseline, title, weight="bold", size=7)
     rows, columns = facets.shape
     edges = {"left": 0, "right": 1, "bottom": 0, "top": 1, "wspace": 0, "hspace": 0}
-    cells = body.add_gridspec(rows, columns, height_ratios=_ranks(plot, facets) or None, **edges)
+    heights = _ranks(plot, facets) or [1] * rows
+    cells = body.add_gridspec(rows, columns, height_ratios=heights, **edges)
     grid = {place: body.add_subplot(cells[place]) for place in facets.cells}
     for place, (title, table) in facets.cells.items():
         _draw_facet(grid[place], title, table, plot, look)
@@ -177,11 +179,11 @@ def draw_panel(area: SubFigure, panel: PanelSpec, facets: Facets) -> None:
                 va="center",
                 ha="left",
             )
-    body.align_ylabels(list(grid.values()))
     if plot["share"]:
         axis, in_rows = plot["share"][0], plot["share"].endswith(" in rows")
         for row in range(rows) if in_rows else [None]:
             _share_limits([ax for (i, _), ax in grid.items() if ax.axison and row in (i, None)], axis)
+    fit_margins(body, grid, heights)
     handles = {line.get_label(): line for ax in grid.values() for line in ax.lines}
     names = [name for name in map(look.label, look.hues) if name in handles]
     if len(names) > 1:

@@ -1,20 +1,28 @@
-"""Fonts for users' own labels, in scripts that the usual font lacks."""
+"""The figures' font, and others for users' own labels in scripts that it lacks."""
 
 import unicodedata
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from matplotlib import font_manager
 
 USUAL = "DejaVu Sans"
+# Its commonest letters alone, which a PDF embeds many times faster. tools/cut_typeface.py makes the files.
+SLIM, SLIM_FOLDER = "DejaVu Sans Slim", Path(__file__).with_name("typeface")
 # A font can be damaged, or gone since it was listed.
 _UNREADABLE = (OSError, RuntimeError, ValueError)
+
+for _file in sorted(SLIM_FOLDER.glob("*.ttf")):
+    font_manager.fontManager.addfont(_file)
 
 
 def fonts_for(texts: Iterable[str]) -> tuple[list[str], dict[int, str]]:
     """The installed families that between them draw `texts`, and a spelling for what none can draw."""
     wanted = {ord(letter) for text in texts for letter in text if letter.isprintable()}
+    if wanted <= _drawn_by(SLIM):
+        return [SLIM], {}
     families, lacking = [USUAL], wanted - _drawn_by(USUAL)
     for family in _installed() if lacking else []:
         if lacking and (found := lacking & _drawn_by(family)):

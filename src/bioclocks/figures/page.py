@@ -8,11 +8,12 @@ import matplotlib.style
 import pandas as pd
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from bioclocks.figures.axes import divided
 from bioclocks.figures.facets import Facets, PanelSpec, draw_panel, panel_height
 from bioclocks.figures.fonts import fonts_for
 from bioclocks.figures.style import DPI, PAGE_WIDTH, SETTINGS, WARNING, Look
+from bioclocks.figures.ticks import stamped_ticks
 
 BANNER_INCHES = 0.17
 SIMULATED = "SIMULATED DATA: not a result of either paper"
@@ -35,7 +36,7 @@ def draw_figure(
     words = (
         str(word) for _, column in table.select_dtypes(exclude="number").items() for word in column.unique()
     )
-    families, spelling = fonts_for([*words, *labels.values(), *(panel["title"] for panel in panels)])
+    families, spelling = fonts_for([*words, *labels.values(), *map(str, panels)])
     look = Look(labels, colours, spelling=spelling)
     rows: list[Row] = [[]]
     for panel in panels:
@@ -54,22 +55,17 @@ def draw_figure(
             figure.text(
                 0.995, 1 - 0.03 / height, SIMULATED, ha="right", va="top", color=WARNING, weight="bold"
             )
-        strips = figure.subfigures(len(rows), squeeze=False, height_ratios=heights)
-        for strip, row in zip(strips.flat, rows, strict=True):
-            widths = _widths(row)
-            areas = strip.subfigures(1, len(widths), squeeze=False, width_ratios=widths)
-            for area, (panel, facets) in zip(areas.flat, row, strict=False):
+        strips = divided(figure, heights=[banner, *heights])[1:]
+        for strip, row in zip(strips, rows, strict=True):
+            for area, (panel, facets) in zip(divided(strip, widths=_widths(row)), row, strict=False):
                 draw_panel(area, panel, facets)
-        # Run once, not attached to the figure, which would repeat it at every save.
-        below_banner = (0, 0, 1, 1 - banner / height)
-        ConstrainedLayoutEngine(w_pad=0.05, h_pad=0.05, wspace=0, hspace=0, rect=below_banner).execute(figure)
     return figure
 
 
 def save_figure(figure: Figure, pdf: Path, png: Path) -> None:
     about = {"Title": SIMULATED} if figure.get_label() == SIMULATED else {}
     # Journals ask for TrueType fonts.
-    with matplotlib.style.context({"pdf.fonttype": 42}, after_reset=True):
+    with matplotlib.style.context({"pdf.fonttype": 42}, after_reset=True), stamped_ticks(figure):
         figure.savefig(png, format="png", metadata=about, pil_kwargs={"compress_level": 3})
         figure.savefig(pdf, format="pdf", metadata=about | {"CreationDate": None})
 
@@ -77,7 +73,6 @@ def save_figure(figure: Figure, pdf: Path, png: Path) -> None:
 def _widths(row: Row) -> list[float]:
     """In inches. Panels stretch to fill their row, but by at most half: then a blank comes last."""
     shares = [panel["width"] for panel, _ in row]
-    # Never a sliver, on which the layout's solver aborts.
     if sum(shares) < 0.64:
         shares.append(0.66 - sum(shares))
     return [PAGE_WIDTH * share / sum(shares) for share in shares]

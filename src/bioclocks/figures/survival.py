@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FixedLocator, MaxNLocator
 
 from bioclocks.figures.axes import by_hue, corner_text, inches, interval_of
 from bioclocks.figures.style import GREY, SMALL, Look, exact_count, p_value
@@ -35,7 +35,7 @@ def survival(
         if band := interval_of(rows, y):
             low, high = (100 * edge for edge in band)
             ax.fill_between(rows["time"], low, high, step="post", color=colour, alpha=0.15, linewidth=0)
-    ax.set_xticks(ticks)
+    ax.xaxis.set_major_locator(FixedLocator(ticks))
     ax.set_xlim(0, 1.03 * max(end, 0.1))
     _scale(ax, falling=y == "survival")
     if brief:
