@@ -18,7 +18,7 @@ def codes_in(variable: str, values: pd.Series) -> set[int]:
     """In one cycle's file, since a code's length can change. One person with a code is enough."""
     if _UNCODED.match(variable) or values.dtype.kind != "f" or not values.max() >= 7:
         return set()
-    found = set(values.dropna())
+    found = set(values.dropna().unique())
     width = len(str(int(max(found))))
     # 555, 666 and 888 are answers such as 'more than 21' or 'under a year'.
     runs = {int(digit * width) for digit in ("79" if width < 3 else "56789")}

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 import pandas as pd
 
@@ -67,7 +68,8 @@ def read_cycle(cohort: Cohort, cycle: Cycle, fetch: Callable[[str], bytes]) -> C
 
     def gathered(columns: dict[str, tuple[str, str]]) -> pd.DataFrame:
         everyone = rows[usual["DEMO"]].index
-        return pd.DataFrame({n: rows[t][v].reindex(everyone) for n, (t, v) in columns.items()}, everyone)
+        aligned = {table: rows[table].reindex(everyone) for table in {table for table, _ in columns.values()}}
+        return pd.DataFrame({n: aligned[t][v] for n, (t, v) in columns.items()}, everyone)
 
     people = gathered(ours | {_STATUS: status}).astype(float)
     if cycle.has_deaths:
@@ -80,13 +82,17 @@ def read_cycle(cohort: Cohort, cycle: Cycle, fetch: Callable[[str], bytes]) -> C
     for column, variables in ORIGINS.items():
         if column in people and (known := [ours[variable] for variable in variables if variable in ours]):
             theirs[column] = known[0]
+    offers = {
+        name: Offered(name, rows[name][t.weights].reindex(people.index))
+        for name, t in tables.items()
+        if t.weights or name == usual["DEMO"]
+    }
     for column, (table, variable) in theirs.items():
         if column == "exam_weight" or people[column].notna().any():
-            weighed = tables[table if tables[table].weights else usual["DEMO"]]
-            data.offered[column] = Offered(
-                weighed.name, rows[weighed.name][weighed.weights].reindex(people.index)
-            )
-            data.codes[column] = codes_in(variable, rows[table][variable]) & set(people[column].unique())
+            data.offered[column] = offers.get(table, offers[usual["DEMO"]])
+            data.codes[column] = {
+                code for code in codes_in(variable, rows[table][variable]) if (people[column] == code).any()
+            }
     return data
 
 
@@ -99,13 +105,10 @@ def _spelling(table: CdcTable, spellings: Iterable[str]) -> str:
 
 
 def _mortality(content: bytes) -> pd.DataFrame:
-    return pd.read_fwf(
-        io.BytesIO(content),
-        colspecs=list(_MORTALITY_FIELDS.values()),
-        names=list(_MORTALITY_FIELDS),
-        na_values=".",
-        index_col="SEQN",
-    )
+    """As CSV, which pandas reads five times as fast as fields of fixed width."""
+    fields = itemgetter(*(slice(*span) for span in _MORTALITY_FIELDS.values()))
+    text = b"\n".join(b",".join(fields(line)) for line in content.splitlines()).replace(b" ", b"")
+    return pd.read_csv(io.BytesIO(text), names=list(_MORTALITY_FIELDS), na_values=".", index_col="SEQN")
 
 
 def _examined_adults(people: pd.DataFrame, cycle: Cycle) -> tuple[pd.DataFrame, dict[str, int]]:

@@ -7,11 +7,6 @@ import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import requests
-from rich.console import Console
-from rich.progress import DownloadColumn, Progress
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
-
 from bioclocks.errors import BioclocksError
 from bioclocks.reading.transport import transport_fault
 from bioclocks.sources.nhanes.files import DOWNLOADED_AT, local_copy
@@ -19,6 +14,7 @@ from bioclocks.sources.nhanes.files import DOWNLOADED_AT, local_copy
 ATTEMPTS = 4
 TIMEOUT_SECONDS = 60
 MAX_BYTES = 200 * 2**20
+_MORTALITY_LINE = re.compile(rb"[\d .]{46,}")
 
 
 class NotData(Exception):
@@ -35,6 +31,10 @@ def obtain(folder: Path, name: str, url: str, first_wait: float = 2.0) -> bytes:
             raise BioclocksError(
                 f"{path} is damaged: {error}. Delete it, and it will be downloaded."
             ) from None
+    # These take long to import, and most runs have their files.
+    import requests
+    from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+
     retrying = Retrying(
         stop=stop_after_attempt(ATTEMPTS),
         wait=wait_exponential(first_wait),
@@ -58,6 +58,10 @@ def obtain(folder: Path, name: str, url: str, first_wait: float = 2.0) -> bytes:
 
 
 def _download(name: str, url: str) -> bytes:
+    import requests
+    from rich.console import Console
+    from rich.progress import DownloadColumn, Progress
+
     content = bytearray()
     progress = Progress(*Progress.get_default_columns(), DownloadColumn(), console=Console(stderr=True))
     with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response, progress:
@@ -73,9 +77,7 @@ def _download(name: str, url: str) -> bytes:
 
 def _checked(name: str, content: bytes) -> bytes:
     if name.endswith(".dat"):
-        if not content.endswith(b"\n") or not all(
-            re.fullmatch(rb"[\d .]{46,}", line) for line in content.splitlines()
-        ):
+        if not content.endswith(b"\n") or not all(map(_MORTALITY_LINE.fullmatch, content.splitlines())):
             raise NotData("it is not a whole mortality file")
     elif fault := transport_fault(content):
         raise NotData(fault)
