@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, model_validator
 
 from bioclocks.markers.derived import derivable
-from bioclocks.markers.dictionary import OWN, dictionary
+from bioclocks.markers.dictionary import OWN, answered_by
 from bioclocks.settings import Code, Name, OneOrMore, Section
 
 TimeUnit = Literal["years", "months", "weeks", "days"]
@@ -279,11 +279,9 @@ class Columns(Section):
     def answered(self) -> dict[str, str]:
         """The dictionary's questions that another key of the map answers, and that key."""
         return {
-            name: marker.same_as
-            for name, marker in dictionary().items()
-            if marker.same_as
-            and getattr(self, marker.same_as)
-            and not {name, OWN + name} & self.markers.keys()
+            name: key
+            for name, key in answered_by().items()
+            if getattr(self, key) and not {name, OWN + name} & self.markers.keys()
         }
 
     @model_validator(mode="after")

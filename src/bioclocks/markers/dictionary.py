@@ -115,6 +115,12 @@ def dictionary() -> dict[str, Marker]:
     return {name: Marker(name=name, **entry) for name, entry in resource()["markers"].items()}
 
 
+@cache
+def answered_by() -> dict[str, str]:
+    """The questions that a key of the column map can answer, and that key."""
+    return {name: marker.same_as for name, marker in dictionary().items() if marker.same_as}
+
+
 def own_column(name: str) -> str:
     """The canonical column of a study's own marker, which nothing can mistake for the dictionary's."""
     return OWN + name if name in dictionary() else name

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from bioclocks.errors import BioclocksError
 
@@ -12,6 +13,7 @@ _BRACKETED = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]+)[)\]]", re.DOTALL)
 _QUALIFIER = re.compile(r"(,\s|[(\[]).*", re.DOTALL)
 
 
+@lru_cache(4096)
 def header_key(header: str) -> str:
     key = unicodedata.normalize("NFKC", header).casefold().replace("%", "pct")
     # Punctuation between digits stays: 40005-1.0 is not 4000-51.0.
