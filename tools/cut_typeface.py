@@ -27,8 +27,8 @@ for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
     cutter.populate(unicodes=LETTERS)
     cutter.subset(font)
     for record in font["name"].names:
-        if record.nameID in (1, 3, 4, 6, 16):
-            renamed = str(record).replace("DejaVu Sans", SLIM)
-            record.string = renamed.replace("DejaVuSans", SLIM.replace(" ", ""))
+        # The PostScript name (6) stays, so that a program which edits the PDF asks for DejaVu Sans.
+        if record.nameID in (1, 3, 4, 16):
+            record.string = str(record).replace("DejaVu Sans", SLIM)
     font.save(SLIM_FOLDER / name)
 shutil.copy(SOURCE / "LICENSE_DEJAVU", SLIM_FOLDER / "LICENSE")
