@@ -74,8 +74,10 @@ class Dialect:
 
     def learn_decimal_mark(self, columns: Sequence[pa.Array]) -> None:
         rows = min(1000, 1 + 200_000 // max(len(columns), 1))
-        texts = [column[:rows].to_pylist() for column in columns if pa.types.is_string(column.type)]
-        matches = (_SURELY_DECIMAL.fullmatch(text or "") for column in texts for text in column)
+        heads = [column[:rows] for column in columns if pa.types.is_string(column.type)]
+        has_commas = any(pc.match_substring(head, ",").true_count for head in heads)
+        texts = (text or "" for head in heads if has_commas for text in head.to_pylist())
+        matches = map(_SURELY_DECIMAL.fullmatch, texts)
         marks = Counter(match[1] for match in matches if match)
         self.decimal = "," if marks[","] > marks["."] else "."
 
