@@ -25,6 +25,7 @@ def job(snakemake: Any) -> Iterator[list[Path]]:
     log.handlers, log.propagate = [to_file, to_screen], False
     finals = [Path(output) for output in snakemake.output]
     partials = [path.with_name(f".partial.{path.name}") for path in finals]
+    gc.freeze()  # what the imports made is never garbage, and each collection would go through it
     try:
         log.info("Started %s", snakemake.rule)
         yield partials

@@ -134,7 +134,7 @@ def _is_number(values: pd.Series) -> bool:
 
 
 def _cells(table: pd.DataFrame, columns: Sequence[str], labels: Labels) -> pd.DataFrame:
-    look, rows = Look(labels), table.to_dict("records")
+    look, rows, with_unit = Look(labels), table.to_dict("records"), "unit" not in table
     digits = {column: decimals(table, column) for column in columns if _is_number(table[column])}
     digits |= {f"unweighted_{name}": own for name, own in digits.items() if f"unweighted_{name}" in digits}
 
@@ -152,11 +152,11 @@ def _cells(table: pd.DataFrame, columns: Sequence[str], labels: Labels) -> pd.Da
             return "Share of men"
         if column == "term" and ": " in value:
             return term(value, labels)
-        return look.label(value, "unit" not in table)
+        return look.label(value, with_unit)
 
     records = [{column: cell(row, column) for column in columns} for row in rows]
+    estimates = [c for c in columns if f"{c}_low" in table]
     for record in records:  # a reason stands in place of its estimate, where it will be seen
-        estimates = [c for c in columns if f"{c}_low" in table]
         gaps = estimates if record.get("note") == "reference" else [c for c in estimates if not record[c]]
         if record.get("note") and gaps:
             record[gaps[0]], record["note"] = record["note"], ""
