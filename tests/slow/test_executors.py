@@ -2,13 +2,17 @@
 
 import os
 import random
+import re
 import signal
 import subprocess
+import sys
 import time
 from contextlib import suppress
+from itertools import accumulate
 
 import pandas as pd
 import pytest
+import yaml
 from pandas.testing import assert_frame_equal
 from support import ROOT, run, tiny_study
 
@@ -62,6 +66,63 @@ def test_a_generic_scheduler_whose_first_attempts_fail_gets_larger_requests(stud
     requests = pd.read_csv(study.folder / "submitted", sep=" ", names=["job", "memory", "minutes"])
     first, second = requests.query("job == 'danhi_design'")[["memory", "minutes"]].to_numpy()
     assert second == pytest.approx(2 * first, abs=1)
+
+
+def test_grid_engine_is_asked_for_a_groups_memory_once_and_not_for_each_slot(study, local):
+    documented = re.search(r"# Grid Engine: (.+)", (ROOT / "profiles/cluster/config.yaml").read_text())[1]
+    (study.folder / "qsub").write_text(
+        'echo "$NEEDS $*" >> submitted\nbash "${@: -1}" >> jobs.log 2>&1 &\necho $!\n'
+    )
+    submit = ["--cluster-generic-submit-cmd", f"NEEDS={{resources.mem_mb}} bash {documented}"]
+    command = study.command(
+        "results/test/models/danhi.json",
+        *submit,
+        "--seconds-between-status-checks",
+        "1",
+        profile="cluster",
+        cores=4,
+    )
+    run(*command, folder=study.folder, timeout=600)
+    assert study.results()["models/danhi.json"] == local.results()["models/danhi.json"]
+    asked = re.findall(
+        r"^(\d+) .* smp (\d+) -l h_vmem=(\d+)M", (study.folder / "submitted").read_text(), re.M
+    )
+    assert {slots for _, slots, _ in asked} == {"1", "4"}
+    for needs, slots, each in (map(int, request) for request in asked):
+        assert needs <= slots * each < needs + slots
+
+
+LOCAL_AND_SUBMITTED = """
+rule all:
+    input: expand("{where}/{n}", where=["here", "away"], n=range(6))
+
+rule here:
+    output: "here/{n}"
+    localrule: True
+    shell: "echo 1 >> running; sleep 1; echo -1 >> running; touch {output}"
+
+rule away:
+    output: "away/{n}"
+    shell: "touch {output}"
+"""
+# Starts no job until all six are in its queue.
+PATIENT_QUEUE = """
+echo $1 >> queued
+(until [[ $(wc -l < queued) == 6 ]]; do sleep 0.2; ((SECONDS < 60)) || exit; done; bash $1) >> jobs.log 2>&1 &
+echo $!
+"""
+
+
+@pytest.mark.parametrize("name", ["cluster", "slurm"])
+def test_two_jobs_at_most_run_on_the_login_node_and_submitted_ones_do_not_count(tmp_path, name):
+    profile = yaml.safe_load((ROOT / "profiles" / name / "config.yaml").read_text())
+    profile |= {"executor": "cluster-generic", "cluster-generic-submit-cmd": "bash submit.sh"}
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(profile))
+    (tmp_path / "Snakefile").write_text(LOCAL_AND_SUBMITTED)
+    (tmp_path / "submit.sh").write_text(PATIENT_QUEUE)
+    polling = ["--seconds-between-status-checks", 1]
+    run(sys.executable, "-m", "snakemake", "--workflow-profile", ".", *polling, folder=tmp_path, timeout=120)
+    assert max(accumulate(map(int, (tmp_path / "running").read_text().split()))) == 2
 
 
 def test_conda(study, local, program):
