@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work only when it runs, to start quickly."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -139,8 +140,10 @@ def check(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack the letters of a user's headers
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app()
+        app(windows_expand_args=False)  # or `--missing *` would become the names of the folder's files
     except BrokenPipeError:  # as when piped to `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

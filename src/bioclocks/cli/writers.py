@@ -1,6 +1,7 @@
 """Writing scored blocks. A file appears under its name only once it is whole."""
 
 import csv
+import errno
 import gzip
 import io
 import re
@@ -29,10 +30,19 @@ Blocks = Iterable[pa.RecordBatch]
 
 def write_table(blocks: Iterator[pa.RecordBatch], path: Path | None, source: Path | None = None) -> None:
     if path is None:
+        _write_to_standard_output(blocks)
+    else:
+        write_file(partial(_writer_for(path), blocks), path, source)
+
+
+def _write_to_standard_output(blocks: Blocks) -> None:
+    try:
         _write_delimited(blocks, sys.stdout.buffer, ",")
         sys.stdout.buffer.flush()
-        return
-    write_file(partial(_writer_for(path), blocks), path, source)
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # what Windows calls a closed pipe
+            raise BrokenPipeError from None
+        raise
 
 
 def write_file(write: Callable[[Any], object], path: Path, source: Path | None = None) -> None:
@@ -56,7 +66,8 @@ def write_file(write: Callable[[Any], object], path: Path, source: Path | None =
     except OSError as error:
         raise BioclocksError(
             f"{path} could not be written ({error.strerror or error}). "
-            "Check the folder's free space and permissions, or choose another for -o."
+            "Check the folder's free space and permissions, close the file if another program has it open, "
+            "or choose another for -o."
         ) from None
 
 

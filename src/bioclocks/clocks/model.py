@@ -163,7 +163,7 @@ class Model(Stored):
 
     def save(self, path: str | Path) -> None:
         """Write the model as JSON, which `load_model`, `--model` and a study's `clocks` all take."""
-        Path(path).write_text(self.to_json(), encoding="utf-8")
+        Path(path).write_text(self.to_json(), encoding="utf-8", newline="\n")
 
     def _flag_person(self, age: Vector, male: Vector, flags: Flags) -> Mask:
         flags.add("age extrapolated", (age < self.ages[0]) | (age > self.ages[1]))

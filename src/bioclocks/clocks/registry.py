@@ -135,6 +135,5 @@ def load_model(name_or_path: str | Path) -> Model:
 
 
 def save_untrained(path: Path, name: str, reason: str) -> None:
-    path.write_text(
-        json.dumps({"format": FORMAT, "form": "untrained", "name": name, "reason": reason}, indent=1)
-    )
+    content = {"format": FORMAT, "form": "untrained", "name": name, "reason": reason}
+    path.write_text(json.dumps(content, indent=1), encoding="utf-8", newline="\n")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from bioclocks.errors import TooThin
 from bioclocks.stats.arrays import Index, Mask, Vector
+from bioclocks.stats.compiled import compiled
 from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.risk_sets import TIME_DECIMALS
 
@@ -41,7 +41,7 @@ def _rank_among_events(score: Vector, event: Mask) -> tuple[Index, int]:
     return rank, 2 * len(levels) + 1
 
 
-@njit(cache=True)
+@compiled()
 def _count_pairs(starts: Index, event: Mask, rank: Index, ranks: int) -> tuple[Vector, Vector]:
     """For each person, in time order: the concordant pairs (ties count half) and all comparable pairs."""
     agreeing, pairs = np.zeros(len(rank)), np.zeros(len(rank))
@@ -65,7 +65,7 @@ def _count_pairs(starts: Index, event: Mask, rank: Index, ranks: int) -> tuple[V
     return agreeing, pairs
 
 
-@njit(cache=True)
+@compiled()
 def _insert(tree: Index, rank: int) -> None:
     node = rank + 1
     while node < len(tree):
@@ -73,7 +73,7 @@ def _insert(tree: Index, rank: int) -> None:
         node += node & -node
 
 
-@njit(cache=True)
+@compiled()
 def _count_below(tree: Index, rank: int) -> float:
     """From a Fenwick tree: the entries below `rank`, plus half of those equal to it."""
     total = 0

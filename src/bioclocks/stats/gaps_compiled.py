@@ -1,12 +1,12 @@
 """Filling gaps row by row, for tables in which most rows have a pattern of their own."""
 
 import numpy as np
-from numba import njit
 
 from bioclocks.stats.arrays import Index, Mask, Matrix, Vector
+from bioclocks.stats.compiled import compiled
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def fill_each(
     rows: Index, missing: Mask, x: Matrix, precision: Matrix, weights: Matrix, variance: Vector
 ) -> None:

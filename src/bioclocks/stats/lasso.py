@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from bioclocks.stats.arrays import Index, Mask, Matrix, Vector
+from bioclocks.stats.compiled import compiled
 from bioclocks.stats.cox import PartialLikelihood
 from bioclocks.stats.newton import FitError, standardise
 from bioclocks.stats.risk_sets import RiskSets
@@ -128,7 +128,7 @@ class _Solver:
         raise FitError(f"the penalised Cox fit does not converge at lambda {l1 + l2:.2g}")
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _minimise_quadratic(hessian: Matrix, gradient: Vector, start: Vector, l1: float, l2: float) -> Vector:
     """Coordinate descent on the penalised second-order expansion about `start`."""
     values, slope = start.copy(), gradient.copy()

@@ -61,5 +61,5 @@ def unlisted(table: str) -> str:
 
 @cache
 def _listing() -> dict[str, str]:
-    lines = (RESOURCES / LISTING_RESOURCE).read_text().splitlines()
+    lines = (RESOURCES / LISTING_RESOURCE).read_text(encoding="utf-8").splitlines()
     return dict(line.split("\t") for line in lines if not line.startswith("#"))

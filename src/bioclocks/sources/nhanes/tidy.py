@@ -181,7 +181,7 @@ def _lacking(cohort: Cohort, cycles: Cycles, headers: Headers) -> dict[str, list
 
 
 def _revisions(checksums: dict[str, str]) -> dict[str, int]:
-    with (RESOURCES / CHECKSUMS_RESOURCE).open() as stream:
+    with (RESOURCES / CHECKSUMS_RESOURCE).open(encoding="utf-8") as stream:
         known = dict(csv.reader(stream, delimiter="\t"))
     revised = [name for name, checksum in checksums.items() if known.get(name, checksum) != checksum]
     for name in revised:
