@@ -15,11 +15,11 @@ scheduler: greedy
 latency-wait: 60
 # A group is one submission, which runs this many of its jobs at a time.
 cores: 4
-group-components: [danhi_fits=25, scoring=10]
+group-components: [danhi_fits=25]
 # At most two jobs at a time on the login node. Snakemake ignores its own `local-cores`, so each job takes one of
 # these, and the local scope frees submitted jobs from the count. A group would be held to it, so its jobs take none.
 resources: {login_jobs: 2}
 set-resource-scopes: [login_jobs=local]
-set-resources: {danhi_fit: {login_jobs: 0}, score: {login_jobs: 0}}
+set-resources: {danhi_fit: {login_jobs: 0}}
 default-resources:
   login_jobs: 1

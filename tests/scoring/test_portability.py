@@ -89,8 +89,7 @@ def opens_text_in_the_locales_encoding(call):
 
 
 def test_text_files_are_opened_in_a_stated_encoding():
-    # The pipeline's own records are hex digits and JSON in ASCII.
-    sources = [path for path in PACKAGE.rglob("*.py") if path.parent.name != "pipeline"]
+    sources = list(PACKAGE.rglob("*.py"))
     assert not [
         f"{path.relative_to(PACKAGE)}:{node.lineno}"
         for path in sources

@@ -143,3 +143,10 @@ def test_a_covariate_named_as_a_marker_is_never_scored_as_one(tmp_path):
     del spec["columns"]["crp"]
     with pytest.raises(bioclocks.BioclocksError, match="phenoage needs crp"):
         Study(tmp_path, cohorts={"clinic": spec}, clocks=["phenoage"]).score_in_process()
+
+
+def test_names_that_would_share_a_file_on_a_mac_are_refused(tmp_path):
+    cohort = clinic_cohort(clinic(200), tmp_path, scores={"PhenoAge": "methylation"})
+    study = Study(tmp_path, cohorts={"clinic": cohort}, clocks=["phenoage"])
+    with pytest.raises(bioclocks.BioclocksError, match="'phenoage' and 'PhenoAge' differ only in case"):
+        study.score_in_process()

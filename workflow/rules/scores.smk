@@ -10,8 +10,6 @@ for batch in scoring_batches(layout):
             batch.outputs,
         log:
             f"{LOGS}/score/{batch.name}.log",
-        group:
-            "scoring"
         conda:
             ENVIRONMENT
         threads: 1

@@ -58,7 +58,7 @@ def read_json(path: str | Path) -> Any:
 
 
 def write_json(path: Path, content: Any) -> None:
-    path.write_text(json.dumps(content, indent=1) + "\n")
+    path.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 
 def input_files(snakemake: Any) -> dict[str, list[Path]]:

@@ -1,6 +1,6 @@
 """Which files each of a study's jobs needs, and what each target is made of."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,8 @@ class Layout:
                     raise BioclocksError(
                         f"cohorts.{name}: {path} does not exist. Paths start from {Path.cwd()}."
                     )
+        for kind, names in (("cohorts", self.study.cohorts), ("clocks", self.plan.clocks)):
+            _require_own_files(kind, names)
         for entry in self.study.clocks:
             if Path(entry).resolve().is_relative_to(results.resolve()):
                 raise BioclocksError(
@@ -208,3 +210,13 @@ class Layout:
                     yield self.folder.account(request.cohort)
                 if "selection" in analysis.reads:
                     yield from map(self.folder.selection, request.clocks)
+
+
+def _require_own_files(kind: str, names: Iterable[str]) -> None:
+    first: dict[str, str] = {}
+    for name in names:
+        if first.setdefault(name.casefold(), name) != name:
+            raise BioclocksError(
+                f"the {kind} '{first[name.casefold()]}' and '{name}' differ only in case, so on macOS and "
+                "Windows they would write over each other's files. Rename one."
+            )

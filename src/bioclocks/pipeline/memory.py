@@ -21,8 +21,8 @@ def records_name(results: Path, signature: Path) -> str:
     """
     if not (own := MEMORY / "name").exists():
         _write(own, token_hex(8))
-    name = own.read_text()
-    is_ours = signature.exists() and signature.read_text().startswith(name)
+    name = own.read_text(encoding="utf-8")
+    is_ours = signature.exists() and signature.read_text(encoding="utf-8").startswith(name)
     if not is_ours and any(path.is_file() for path in results.rglob("*")):
         _write(signature, f"{name} {token_hex(8)}\n")
     return name
@@ -34,11 +34,11 @@ def checksum(path: Path) -> str:
     remembered = MEMORY / f"{stat.st_ino}-{stat.st_size}-{stat.st_mtime_ns}-{stat.st_ctime_ns}"
     if not remembered.exists():
         _write(remembered, sha256(path))
-    return remembered.read_text()
+    return remembered.read_text(encoding="utf-8")
 
 
 def _write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".partial.{token_hex(8)}")
-    partial.write_text(text)
+    partial.write_text(text, encoding="utf-8")
     partial.replace(path)
