@@ -49,6 +49,21 @@ def test_the_most_telling_marker_is_the_one_that_leaves_the_least_variance():
     assert list(Gaps(missing, OWNER).most_telling(np.linalg.inv(covariance), weights)) == expected
 
 
+def test_moments_are_those_of_the_textbooks_rounds_row_by_row():
+    values, _, missing, hidden, _ = table(400, 2)
+    x, prior = np.where(hidden, 0, values), np.eye(10) / 400
+    assert (hidden.sum(axis=1) > 5).any() and (missing == [0, 0, 1, 0, 0]).all(axis=1).sum() > 20
+    moments = (x.T @ x + np.diag(hidden.sum(axis=0))) / 400 + prior
+    for _ in range(gaps.ROUNDS):
+        filled, total = x.copy(), np.zeros((10, 10))
+        for row, own in enumerate(hidden):
+            slopes, left = conditional(moments, own)
+            filled[row, own] = slopes @ x[row, ~own]
+            total[np.ix_(own, own)] += left
+        moments = (filled.T @ filled + total) / 400 + prior
+    assert_allclose(Gaps(missing, OWNER).moments(x), moments, atol=1e-10)
+
+
 def test_moments_are_recovered_where_gaps_depend_on_what_is_seen():
     values, covariance, missing, _, _ = table(30_000, 1)
     missing &= (values[:, 0] > 0)[:, None]

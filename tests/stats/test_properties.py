@@ -19,7 +19,7 @@ from bioclocks.evaluation.horizon import Horizon
 from bioclocks.stats.concordance import concordance
 from bioclocks.stats.cox import fit_cox
 from bioclocks.stats.estimates import Estimate, pool
-from bioclocks.stats.gompertz import cumulative_hazard
+from bioclocks.stats.gompertz import Block, Likelihood, cumulative_hazard
 from bioclocks.stats.lasso import largest_lambda, lasso_path
 from bioclocks.stats.logistic import fit_logistic
 from bioclocks.stats.newton import FitError
@@ -81,6 +81,16 @@ def test_concordance_is_the_share_of_ordered_pairs(seed):
     assert_allclose(concordance(time, event, [score]).values, agreement[earlier].mean())
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_compiled_counting_gives_the_very_same_concordance(monkeypatch, seed):
+    time, event, x = sample(seed, 40 * 3**seed)
+    scores = [x[:, 0].round(1), x[:, 1], np.zeros(len(x))]
+    plain = concordance(time, event, scores)
+    monkeypatch.setattr("bioclocks.stats.concordance.COMPILED_FROM", 0)
+    compiled = concordance(time, event, scores)
+    assert (plain.values == compiled.values).all() and (plain.covariance == compiled.covariance).all()
+
+
 @given(seeds)
 def test_auc_and_youden_follow_their_definitions(seed):
     _, case, x = sample(seed)
@@ -108,8 +118,20 @@ def test_gompertz_cumulative_hazard_is_the_integral_even_near_shape_zero(shape, 
     assert_allclose(cumulative_hazard(np.array([-3.0]), shape, time), expected, rtol=1e-9)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_gompertz_finds_the_same_top_in_blocks_and_with_stale_information(seed):
+    time, event, x = sample(seed, 900)
+    blocks = [Block(time[rows], event[rows], x[rows], 0.0) for rows in np.array_split(np.arange(900), 4)]
+    whole = Likelihood(lambda: [Block(time, event, x, 0.0)]).fit(np.ones(3))
+    stale = Likelihood(lambda: blocks).fit(np.ones(3), drift=0.3)
+    assert_allclose(stale.values, whole.values, atol=1e-7)
+    assert_allclose(Likelihood(lambda: blocks).fit(np.ones(3)).covariance, whole.covariance, rtol=1e-6)
+
+
+@pytest.mark.parametrize("compiled_from", [0, 100])
 @pytest.mark.parametrize("l1_ratio", [1.0, 0.5])
-def test_elastic_net_path_equals_coxnet(l1_ratio):
+def test_elastic_net_path_equals_coxnet(monkeypatch, l1_ratio, compiled_from):
+    monkeypatch.setattr("bioclocks.stats.lasso.COMPILED_FROM", compiled_from)
     time, event, x = sample(1, 600, 25)
     x = (x - x.mean(axis=0)) / x.std(axis=0)
     lambdas = largest_lambda(time, event, x, l1_ratio) * np.geomspace(1.0001, 0.05, 12)
@@ -117,6 +139,14 @@ def test_elastic_net_path_equals_coxnet(l1_ratio):
     path = lasso_path(time, event, x, lambdas, l1_ratio)
     assert not path[0].any()
     assert_allclose(path, coxnet.fit(x, Surv.from_arrays(event, time)).coef_.T, atol=1e-4)
+
+
+def test_a_repeated_or_constant_column_changes_no_prediction_of_the_lasso():
+    time, event, x = sample(2, 600, 6)
+    lambdas = largest_lambda(time, event, x) * np.geomspace(1.0001, 0.02, 12)
+    padded = np.column_stack([x, x[:, 0], np.ones(len(x))])
+    found, expected = (lasso_path(time, event, own, lambdas) @ own.T for own in (padded, x))
+    assert_allclose(found, expected, atol=1e-3)
 
 
 def test_natural_splines_are_straight_beyond_their_knots_and_bend_within():

@@ -146,6 +146,7 @@ class GoldSpline(Model):
         for precision, rows in batches:
             own, tables = x[rows], [self.baseline, *(self.curves[marker.name] for marker in self.inputs)]
             shapes = shapes_of([(c.grid, c.shapes) for c in tables], [age[rows], *own.T], male[rows])
+            shapes = np.ascontiguousarray(shapes)
             weights = np.column_stack([np.ones(len(rows)), older[rows], male[rows]]) @ self._loads()
             missing = Gaps(np.isnan(own), self._owner)
             variance[rows] = missing.fill(shapes, precision, weights)
@@ -185,19 +186,30 @@ def modifiers(age: Any, male: Any) -> tuple[Vector, Vector]:
 
 def looked_up(grid: Any, tables: Matrix, values: Vector) -> Matrix:
     """Each of `tables` at each value: straight between the grid's points, flat beyond it, and 0 at a gap."""
-    position = np.nan_to_num(np.interp(values, grid, np.arange(len(grid))), copy=False, nan=len(grid))
+    last = len(grid) - 1
+    step = (grid[-1] - grid[0]) / last
+    if np.abs(np.diff(grid) / step - 1).max() < 1e-12:  # an even grid needs no search
+        position = ((values - grid[0]) / step).clip(0, last)
+    else:
+        position = np.interp(values, grid, np.arange(len(grid)))
+    position[np.isnan(position)] = len(grid)
     point = position.astype(np.intp)
-    levels = np.pad(tables, ((0, 0), (0, 1)))
-    slopes = np.pad(np.diff(tables), ((0, 0), (0, 2)))
-    return levels.take(point, axis=1) + slopes.take(point, axis=1) * (position - point)
+    levels, slopes = np.zeros((2, len(tables), len(grid) + 1))
+    levels[:, :-1], slopes[:, :-2] = tables, np.diff(tables)
+    found = slopes.take(point, axis=1)
+    found *= position - point
+    found += levels.take(point, axis=1)
+    return found
 
 
 def shapes_of(tables: list[tuple[Any, Any]], columns: list[Vector], male: Vector) -> Matrix:
     """A row for each person: 1, sex as 1 or -1, and the shapes of age and then of each marker."""
-    found = (
-        looked_up(grid, np.asarray(own), values) for (grid, own), values in zip(tables, columns, strict=True)
-    )
-    return np.ascontiguousarray(np.vstack([np.ones(len(male)), 2 * male, *found]).T)
+    found, first = np.empty((2 + sum(len(own) for _, own in tables), len(male))), 2
+    found[0], found[1] = 1, 2 * male
+    for (grid, own), values in zip(tables, columns, strict=True):
+        found[first : first + len(own)] = looked_up(grid, np.asarray(own), values)
+        first += len(own)
+    return found.T
 
 
 def owners(counts: list[int]) -> Index:

@@ -1,6 +1,6 @@
 """A marker as a model takes it: its unit, transform, training range and limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -112,12 +112,7 @@ def training_matrix(
     too many markers for that, so values are clamped instead. Gaps stay missing in the matrix.
     """
     x = matrix(inputs, people)
-    kept = np.isnan(x).mean(axis=1) <= max_missing
-    if kept.sum() < max(10, 0 if max_missing else len(inputs) + 2):
-        emptiest = inputs[int(np.isnan(x).sum(axis=0).argmax())].name
-        raise TooThin(
-            f"only {kept.sum()} training people have the markers ({emptiest} is missing most often)"
-        )
+    kept = _measured(inputs, x.T, max_missing)
     bounds: list[Any] = [None] * len(inputs)
     if limits:
         measured = kept.copy()
@@ -130,23 +125,40 @@ def training_matrix(
             else:
                 kept &= (values >= low) & (values <= high)
     x = x if kept.all() else np.asfortranarray(x[kept])
-    learnt = []
-    for marker, values, limit in zip(inputs, x.T, bounds, strict=True):
-        present = _varying(marker, values)
-        facts = {
-            "range": span(present),
-            "limits": limit,
-            "mean": present.mean(),
-            "sd": present.std(),
-        }
-        learnt.append(Input(**marker.model_dump() | facts))
-    return learnt, x, kept
+    return list(map(_learnt, inputs, x.T, bounds)), x, kept
+
+
+def training_inputs(inputs: Sequence[Input], people: People, max_missing: float) -> tuple[list[Input], Mask]:
+    """As `training_matrix` without limits, for a fit that never holds the whole matrix."""
+    kept = _measured(inputs, (marker.values(people) for marker in inputs), max_missing)
+    return [_learnt(marker, marker.values(people)[kept], None) for marker in inputs], kept
 
 
 def fill_with_means(inputs: Sequence[Input], x: Matrix) -> Matrix:
     for marker, values in zip(inputs, x.T, strict=True):
         values[np.isnan(values)] = marker.mean
     return x
+
+
+def _measured(inputs: Sequence[Input], columns: Iterable[Vector], max_missing: float) -> Mask:
+    of_person: Any = 0
+    of_marker = []
+    for gaps in map(np.isnan, columns):
+        of_person += gaps
+        of_marker.append(gaps.sum())
+    kept: Mask = of_person / len(inputs) <= max_missing
+    if kept.sum() < max(10, 0 if max_missing else len(inputs) + 2):
+        emptiest = inputs[int(np.argmax(of_marker))].name
+        raise TooThin(
+            f"only {kept.sum()} training people have the markers ({emptiest} is missing most often)"
+        )
+    return kept
+
+
+def _learnt(marker: Input, values: Vector, limits: tuple[float, float] | None) -> Input:
+    present = _varying(marker, values)
+    facts = {"range": span(present), "limits": limits, "mean": present.mean(), "sd": present.std()}
+    return Input(**marker.model_dump() | facts)
 
 
 def _varying(marker: Input, values: Vector) -> Vector:

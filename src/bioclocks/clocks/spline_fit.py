@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import ceil
 from typing import Any
 
@@ -17,16 +17,16 @@ from bioclocks.clocks.gold_spline import (
     owners,
     shapes_of,
 )
-from bioclocks.clocks.inputs import Input, People, training_matrix
+from bioclocks.clocks.inputs import Input, People, training_inputs
 from bioclocks.clocks.model import Hazard, trained_on
 from bioclocks.clocks.recipe import enough
 from bioclocks.clocks.span import FEWEST, span
 from bioclocks.errors import TooThin
 from bioclocks.markers.dictionary import dictionary
-from bioclocks.stats.arrays import Index, Matrix, Vector, weighted_products
+from bioclocks.stats.arrays import Index, Mask, Matrix, Vector, weighted_products
 from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.gaps import Gaps
-from bioclocks.stats.gompertz import LOG_RATE, SHAPE, SLOPES, Block, fit_blocks
+from bioclocks.stats.gompertz import LOG_RATE, SHAPE, SLOPES, Block, Likelihood
 from bioclocks.stats.newton import Fit
 from bioclocks.stats.splines import natural_basis
 
@@ -37,9 +37,11 @@ GRID_POINTS = 33
 SHAPES = 3
 RISK_POWER, OTHER_SEX = 0.25, 0.05
 MOST_PERIODS = 60
-TUNING_ROUNDS = 8
+# How stale the information may be in each round of tuning. Each round forgets most of the last one's error.
+FIRST_DRIFT, TUNING_DRIFTS = 0.3, np.geomspace(0.03, 0.0001, 8)
 # The penalties and the markers' covariance are learnt from at most this many, and the curves from everyone.
 MOST_AT_ONCE = 60_000
+FITTED_AT_ONCE = 12_000
 # Ridge penalties on straight lines, bends, and changes with age and by sex, from which tuning starts.
 FIRST_PENALTIES = (30.0, 0.03, 300.0, 1000.0)
 PERIOD_PENALTY = 1.0
@@ -96,81 +98,105 @@ class _Basis:
         return mixes, loads @ mixes.T
 
 
+class _Markers:
+    """Those of the people who are `kept`, on the curves' scales. They are never copied all at once."""
+
+    def __init__(self, inputs: Sequence[Input], people: People, kept: Mask) -> None:
+        self.inputs, self.rows = inputs, np.flatnonzero(kept)
+        self.people = {marker.name: np.asarray(people[marker.name]) for marker in inputs}
+
+    def of(self, rows: Index | slice) -> Iterator[Vector]:
+        rows = self.rows[rows]
+        return (marker.values({marker.name: self.people[marker.name][rows]}) for marker in self.inputs)
+
+
 class _Design:
     """The columns of the regression for any of the people, with their gaps filled."""
 
     def __init__(
-        self, x: Matrix, age: Vector, male: Vector, period: Index, sample: Index, fewest: int
+        self, markers: _Markers, age: Vector, male: Vector, period: Index, sample: Index, fewest: int
     ) -> None:
-        self.x, self.age, self.period = x, age, period
+        self.markers, self.age, self.period = markers, age, period
         self.older, self.male = modifiers(age, male)
-        self.bases = [_Basis.of(values, fewest) for values in (age, *x.T)]
+        self.bases = [_Basis.of(values, fewest) for values in chain([age], markers.of(slice(None)))]
         self.owner = owners([len(basis.mix) for basis in self.bases])
         self.sample = sample
-        gaps, shapes = self._shapes(sample)
-        self.moments = gaps.moments(shapes)
+        missing, self.sampled = self._shapes(sample)
+        gaps = Gaps(missing, self.owner)
+        moments = gaps.moments(self.sampled)
+        self.precision, self.unexplained = np.linalg.inv(moments), gaps.expect(self.sampled, moments)
         self.periods = np.unique(period) if np.ptp(period) else np.zeros(0)
         own = ([LINE, *[BEND] * (len(basis.mix) - 1), BY_AGE, BY_SEX] for basis in self.bases)
         self.kinds = np.concatenate([[LINE], *own, [PERIOD] * len(self.periods)]).astype(int)
 
-    def columns(self, rows: Index) -> Matrix:
-        gaps, shapes = self._shapes(rows)
-        gaps.fill(shapes, np.linalg.inv(self.moments))
-        columns, first = [self.male[rows, None]], 2
+    def filled(self, rows: slice) -> Matrix:
+        missing, shapes = self._shapes(rows)
+        with_gaps = np.flatnonzero(missing.any(axis=1))
+        own = np.ascontiguousarray(shapes[with_gaps])
+        Gaps(missing[with_gaps], self.owner).fill(own, self.precision)
+        shapes[with_gaps] = own
+        return shapes
+
+    def columns(self, rows: Index | slice, shapes: Matrix) -> Matrix:
+        modifying = np.array([self.older[rows], self.male[rows]])
+        columns, first, source = np.empty((len(self.kinds), len(shapes))), 1, 2
+        columns[0] = self.male[rows]
         for basis in self.bases:
-            own, first = shapes[:, first : first + len(basis.mix)], first + len(basis.mix)
-            columns += [
-                own @ basis.mix,
-                own[:, :1] * self.older[rows, None],
-                own[:, :1] * self.male[rows, None],
-            ]
-        return np.hstack([*columns, self.period[rows, None] == self.periods])
+            own, end = shapes.T[source : source + len(basis.mix)], first + len(basis.mix)
+            np.matmul(basis.mix.T, own, out=columns[first:end])
+            np.multiply(own[0], modifying, out=columns[end : end + 2])
+            first, source = end + 2, source + len(own)
+        columns[first:] = self.periods[:, None] == self.period[rows]
+        return columns.T
 
     def moments_by_sex(self, risk: Vector) -> dict[str, Matrix]:
         """For predicting gaps: within periods, and with most weight on the sampled people at most `risk`.
 
         A clock's ranking is tried among those. The other sex has a little weight, for a small cohort.
         """
-        gaps, shapes = self._shapes(self.sample)
-        filled, unexplained = gaps.expected(shapes, self.moments)
-        known, male = filled[:, self.owner < 0], self.male[self.sample]
+        known, male = self.sampled[:, self.owner < 0], self.male[self.sample]
         periods = self.period[self.sample, None] == self.periods[1:]
         periods = periods - periods.mean(axis=0)
-        steps = np.linalg.lstsq(np.hstack([known, periods]), filled)[0][known.shape[1] :]
-        filled -= periods @ steps
+        steps = np.linalg.pinv(np.hstack([known, periods]), rtol=1e-11)[known.shape[1] :] @ self.sampled
+        filled = (-steps.T @ periods.T).T
+        filled += self.sampled
         sexes = {"male": male >= 0, "female": male <= 0} if male.any() else {"all": male == 0}
         weights = {sex: risk**RISK_POWER * np.where(own, 1, OTHER_SEX) for sex, own in sexes.items()}
-        return {sex: weighted_products(filled, own / own.sum()) + unexplained for sex, own in weights.items()}
+        return {
+            sex: weighted_products(filled, own / own.sum()) + self.unexplained for sex, own in weights.items()
+        }
 
-    def _shapes(self, rows: Index) -> tuple[Gaps, Matrix]:
-        x, tables = self.x[rows], [(basis.grid, basis.shapes) for basis in self.bases]
-        return Gaps(np.isnan(x), self.owner), shapes_of(tables, [self.age[rows], *x.T], self.male[rows])
+    def _shapes(self, rows: Index | slice) -> tuple[Mask, Matrix]:
+        x, tables = list(self.markers.of(rows)), [(basis.grid, basis.shapes) for basis in self.bases]
+        return np.isnan(x).T, shapes_of(tables, [self.age[rows], *x], self.male[rows])
 
 
 def fit(people: People, inputs: Sequence[Input], fewest: int = FEWEST) -> GoldSpline:
     """Each period has its own level of hazard, so that a change of analyser cannot pass for one of health."""
     inputs, notes = _usable([_on_curve_scale(marker) for marker in inputs], people, fewest)
     max_missing = (len(inputs) - enough(len(inputs)) + 0.5) / len(inputs)
-    inputs, x, kept = training_matrix(inputs, people, None, max_missing)
+    inputs, kept = training_inputs(inputs, people, max_missing)
     age, time, event = outcome_of(people, kept, len(inputs))
     male = np.asarray(people["male"], dtype=float)[kept] if "male" in people else np.full(len(age), np.nan)
     if min((male == 0).sum(), (male == 1).sum()) < fewest:
         male = male * np.nan
     digits = (np.asarray(people["draw"])[kept] * 2**32).astype(np.int64) % 2**20
     sample, per_year = np.flatnonzero(digits < 2**20 * MOST_AT_ONCE / len(age)), age_effect(age, time, event)
-    design = _Design(x, age, male, _periods(people, kept), sample, fewest)
+    design = _Design(_Markers(inputs, people, kept), age, male, _periods(people, kept), sample, fewest)
 
-    z = design.columns(sample)
+    z = design.columns(sample, design.sampled)
     z -= (centre := z.mean(axis=0))
     sampled = Block(time[sample], event[sample], z, per_year * age[sample])
     penalties, fitted = _tuned(sampled, design.kinds)
 
     def everyone() -> Iterator[Block]:
-        for rows in np.array_split(np.arange(len(age)), ceil(4 * len(age) / MOST_AT_ONCE)):
-            yield Block(time[rows], event[rows], design.columns(rows) - centre, per_year * age[rows])
+        for rows in (slice(first, first + FITTED_AT_ONCE) for first in range(0, len(age), FITTED_AT_ONCE)):
+            own = design.columns(rows, design.filled(rows))
+            own -= centre
+            yield Block(time[rows], event[rows], own, per_year * age[rows])
 
     if len(sample) < len(age):
-        fitted = fit_blocks(everyone, penalties, fitted.values, tolerance=1e-3)
+        fitted = Likelihood(everyone).fit(penalties, fitted.values, tolerance=1e-3)
     years = fitted.transformed(np.eye(len(fitted.values))[SLOPES][design.kinds != PERIOD] / per_year)
     moments = design.moments_by_sex(np.exp(z @ fitted.values[SLOPES] + sampled.offset))
     return GoldSpline(
@@ -254,10 +280,12 @@ def _tuned(people: Block, kinds: Index) -> tuple[Vector, Fit]:
     That maximises the marginal likelihood of the training rows. One imaginary term, of the size that
     tuning starts from, keeps a penalty finite where a kind has no effect.
     """
-    penalties, start = np.array([*FIRST_PENALTIES, PERIOD_PENALTY]), None
-    for _ in range(TUNING_ROUNDS):
-        fitted = fit_blocks(lambda: [people], penalties[kinds], start, tolerance=0.1)
+    penalties, likelihood = np.array([*FIRST_PENALTIES, PERIOD_PENALTY]), Likelihood(lambda: [people])
+    start = likelihood.fit(penalties[kinds], tolerance=0.1, drift=FIRST_DRIFT).values
+    for drift in TUNING_DRIFTS:
+        fitted = likelihood.fit(penalties[kinds], start, tolerance=0.1, drift=drift)
         start, effective = fitted.values, 1 - penalties[kinds] * np.diag(fitted.covariance)[SLOPES]
         terms, squares = (np.bincount(kinds, own, PERIOD)[:PERIOD] for own in (effective, start[SLOPES] ** 2))
         penalties[:PERIOD] = (terms + 1) / (squares + 1 / np.array(FIRST_PENALTIES))
-    return penalties[kinds], fit_blocks(lambda: [people], penalties[kinds], start)
+    start = likelihood.fit(penalties[kinds], start, drift=FIRST_DRIFT).values
+    return penalties[kinds], likelihood.fit(penalties[kinds], start)

@@ -1,8 +1,9 @@
 """From a canonical cohort to a model: who trains, the selection and the fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from inspect import signature
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from bioclocks.cohort.store import Reader
 from bioclocks.stats.arrays import Vector
 
 UNWEIGHTED = "It was trained without the survey's weights."
+# In cells, so that a large cohort's markers are never in memory in both orders.
+READ_AT_ONCE = 2**23
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,7 @@ class Trainees:
         people = cohort(
             ["age", "male", "draw", "split", "fold", "wave", "period", *DISEASES, *outcome_columns]
         )
-        names = {marker.stored_as: marker.name for marker in inputs}
-        columns = {
-            **markers(list(names)).rename(columns=names, copy=False),
-            **people.filter(items=["age", "male", "draw"]),
-        }
+        columns = {**people.filter(items=["age", "male", "draw"])}
         if "period" in people:
             columns["period"] = people["period"].factorize(sort=True)[0]
         columns["healthy"] = ~(people.filter(items=DISEASES) == 1).any(axis=1)
@@ -50,7 +49,15 @@ class Trainees:
             chosen &= ~np.isnan(outcome.time)
         rows = np.flatnonzero(chosen)
         rows = rows[np.argsort(people["draw"].to_numpy()[rows])]
-        return {name: np.asarray(values)[rows] for name, values in columns.items()}
+        found = {name: np.asarray(values)[rows] for name, values in columns.items()}
+        names, at_once = (
+            {marker.stored_as: marker.name for marker in inputs},
+            ceil(READ_AT_ONCE / len(people)),
+        )
+        for first in range(0, len(names), at_once):
+            for name, values in markers(list(names)[first : first + at_once]).items():
+                found.setdefault(names[name], np.asarray(values)[rows])
+        return found
 
 
 @dataclass(frozen=True)
@@ -88,11 +95,11 @@ class Training:
         fit = clock_module(self.recipe.module).fit
         told = {"fewest": self.fewest} if "fewest" in signature(fit).parameters else {}
         model = fit(people, inputs, **self.settings, **told)
-        model = self.discreet(model, [marker.values(people) for marker in model.inputs], people["age"])
+        model = self.discreet(model, (marker.values(people) for marker in model.inputs), people["age"])
         who = {"min_age": self.people.min_age, "everyone": self.people.everyone, "fold": fold}
         return self.described(model, {"outcome": self.outcome, **who, **self.settings})
 
-    def discreet(self, model: Model, values: Sequence[Vector], age: Vector) -> Model:
+    def discreet(self, model: Model, values: Iterable[Vector], age: Vector) -> Model:
         """`values` are those of each input among the training people."""
         if self.fewest == FEWEST:
             return model

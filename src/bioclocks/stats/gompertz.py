@@ -1,6 +1,6 @@
 """Gompertz regression: hazard(t) = exp(log_rate + shape t + x beta + offset)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from bioclocks.stats.arrays import Mask, Matrix, Vector
 from bioclocks.stats.newton import Derivatives, Fit, maximise, standardise, unstandardise
 
 SHAPE, LOG_RATE, SLOPES = 0, 1, slice(2, None)
+PART_CELLS = 2**18
 
 
 class Block(NamedTuple):
@@ -19,56 +20,84 @@ class Block(NamedTuple):
     z: Matrix
     offset: Any
 
+    def parts(self) -> Iterator["Block"]:
+        """Small enough to stay in the processor's cache."""
+        offset, size = (
+            np.broadcast_to(self.offset, len(self.z)),
+            max(PART_CELLS // (self.z.shape[1] + 8), 1024),
+        )
+        for rows in (slice(first, first + size) for first in range(0, len(self.z), size)):
+            yield Block(self.time[rows], self.event[rows], self.z[rows], offset[rows])
+
 
 def fit_gompertz(time: Vector, event: Mask, x: Matrix, offset: Vector | float = 0.0) -> Fit:
     """Maximum likelihood. The values are the shape, the log rate, then one slope for each column."""
     z, mean, sd = standardise(x)
-    fit = fit_blocks(lambda: [Block(time, event, z, offset)], np.zeros(len(sd)))
+    fit = Likelihood(lambda: [Block(time, event, z, offset)]).fit(np.zeros(len(sd)))
     back = np.eye(len(fit.values))
     back[1:, 1:] = unstandardise(mean, sd)
     original = fit.transformed(back)
     return Fit(original.values, original.covariance, fit.loglik)
 
 
-def fit_blocks(
-    blocks: Callable[[], Iterable[Block]], ridge: Vector, start: Vector | None = None, tolerance: float = 1e-8
-) -> Fit:
-    """Maximise loglik - sum(ridge beta^2) / 2. The blocks need not all be in memory at once."""
-    penalty = np.r_[0, 0, ridge]
+class Likelihood:
+    """Of people in blocks, which need not all be in memory at once."""
 
-    def derivatives(values: Vector) -> Derivatives:
-        loglik, gradient, information = map(
-            sum, zip(*(_derivatives(b, values) for b in blocks()), strict=True)
-        )
-        return Derivatives(
-            loglik - penalty @ values**2 / 2, gradient - penalty * values, information + np.diag(penalty)
-        )
+    def __init__(self, blocks: Callable[[], Iterable[Block]]) -> None:
+        self.blocks = blocks
+        self._informed: tuple[Vector, Matrix] | None = None
 
-    if start is None:
-        start = np.zeros(len(penalty))
-        events, exposure = np.sum(
-            [(b.event.sum(), np.sum(b.time * np.exp(b.offset))) for b in blocks()], axis=0
-        )
-        with np.errstate(divide="ignore", invalid="ignore"):
-            start[LOG_RATE] = np.log(events / exposure)
-    return maximise(derivatives, start, tolerance)
+    def fit(
+        self, ridge: Vector, start: Vector | None = None, tolerance: float = 1e-8, drift: float = 0.0
+    ) -> Fit:
+        """Maximise loglik - sum(ridge beta^2) / 2.
 
+        The information is most of a pass's work. The last one serves until the log hazards have moved by
+        `drift`, in root mean square. It is then wrong by about that share, and so is the covariance.
+        """
+        penalty = np.r_[0, 0, ridge]
 
-def _derivatives(block: Block, values: Vector) -> Derivatives:
-    time, event, z, offset = block
-    log_rate = values[LOG_RATE] + z @ values[SLOPES] + offset
-    hazard, first, second = np.exp(log_rate) * np.array(_moments(values[SHAPE], time))
-    observed, by_time, expected = np.array([event, first, hazard]) @ z
-    information = np.empty((len(values), len(values)))
-    information[SHAPE] = information[:, SHAPE] = np.r_[second.sum(), first.sum(), by_time]
-    information[LOG_RATE] = information[:, LOG_RATE] = np.r_[first.sum(), hazard.sum(), expected]
-    weighted = z * np.sqrt(hazard)[:, None]
-    information[SLOPES, SLOPES] = weighted.T @ weighted
-    return Derivatives(
-        event @ (log_rate + values[SHAPE] * time) - hazard.sum(),
-        np.r_[time @ event, event.sum(), observed] - information[LOG_RATE],
-        information,
-    )
+        def derivatives(values: Vector) -> Derivatives:
+            loglik, gradient, information = self._at(values, drift)
+            return Derivatives(
+                loglik - penalty @ values**2 / 2, gradient - penalty * values, information + np.diag(penalty)
+            )
+
+        if start is None:
+            start = np.zeros(len(penalty))
+            events, exposure = np.sum(
+                [(b.event.sum(), np.sum(b.time * np.exp(b.offset))) for b in self.blocks()], axis=0
+            )
+            with np.errstate(divide="ignore", invalid="ignore"):
+                start[LOG_RATE] = np.log(events / exposure)
+        return maximise(derivatives, start, tolerance)
+
+    def _at(self, values: Vector, drift: float) -> Derivatives:
+        if self._informed:
+            moved, kept = values - self._informed[0], self._informed[1]
+            if moved @ kept @ moved < drift**2 * kept[LOG_RATE, LOG_RATE]:
+                return Derivatives(*self._summed(values, None), kept)
+        information = np.zeros((len(values), len(values)))
+        self._informed = values, information
+        return Derivatives(*self._summed(values, information), information)
+
+    def _summed(self, values: Vector, information: Matrix | None) -> tuple[float, Vector]:
+        """The log-likelihood and its gradient. Any `information` is added to."""
+        loglik, gradient = 0.0, np.zeros(len(values))
+        for time, event, z, offset in (part for block in self.blocks() for part in block.parts()):
+            log_rate = values[LOG_RATE] + z @ values[SLOPES] + offset
+            hazard, first, second = np.exp(log_rate) * np.array(_moments(values[SHAPE], time))
+            loglik += event @ (log_rate + values[SHAPE] * time) - hazard.sum()
+            gradient[SHAPE] += time @ event - first.sum()
+            gradient[LOG_RATE] += event.sum() - hazard.sum()
+            gradient[SLOPES] += (event - hazard) @ z
+            if information is not None:
+                edge, weighted = np.array([first, hazard]) @ z, z * np.sqrt(hazard)[:, None]
+                information[:2, :2] += [[second.sum(), first.sum()], [first.sum(), hazard.sum()]]
+                information[:2, SLOPES] += edge
+                information[SLOPES, :2] += edge.T
+                information[SLOPES, SLOPES] += weighted.T @ weighted
+        return loglik, gradient
 
 
 def cumulative_hazard(log_rate: Vector, shape: float, time: Vector | float) -> Vector:
