@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.integrate import quad
 from scipy.special import expit
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import roc_auc_score, roc_curve
 from sksurv.linear_model import CoxnetSurvivalAnalysis
 from sksurv.metrics import cumulative_dynamic_auc
 from sksurv.util import Surv
@@ -100,6 +100,15 @@ def test_auc_and_youden_follow_their_definitions(seed):
     cutoffs = (levels[1:] + levels[:-1]) / 2
     j = [(score[case] > c).sum() * (~case).sum() - (score[~case] > c).sum() * case.sum() for c in cutoffs]
     assert_allclose(youden_cutoff(score, case), cutoffs[np.argmax(j)])
+
+
+@given(seeds, st.integers(0, 3))
+def test_youden_among_many_cases_equals_scikit_learns(seed, decimals):
+    _, case, x = sample(seed, 3000)
+    score = x[:, 0].round(decimals)
+    false_positive, true_positive, lowest = roc_curve(case, score, drop_intermediate=False)
+    j = (true_positive - false_positive).round(12)
+    assert score[score > youden_cutoff(score, case)].min() == lowest[j == j.max()].min()
 
 
 @given(seeds)

@@ -198,6 +198,16 @@ def assemble(
     )
 
 
+def _fit_in_turn(design: Matrix, age: Vector, model_ages: Sequence[int], sex: str) -> list[dict[str, Any]]:
+    """Each fit starts from the last one, with the intercept a step further. That halves its steps."""
+    fits: list[dict[str, Any]] = []
+    for model_age in range(model_ages[0], model_ages[1] + 1):
+        last = np.array([fit["coefficients"] for fit in fits[-2:]])
+        start = np.r_[2 * last[-1, 0] - last[0, 0], last[-1, 1:]] if fits else None
+        fits.append(fit_model_age(design, age, model_age, sex, start))
+    return fits
+
+
 def fit(people: People, inputs: Sequence[Input], model_ages: Sequence[int] = PAPER_AGES) -> Danhi:
     """All the fits in one process, on complete cases. The workflow runs the same steps as separate jobs."""
     x, age, male = matrix(inputs, people), np.asarray(people["age"]), np.asarray(people["male"])
@@ -214,6 +224,6 @@ def fit(people: People, inputs: Sequence[Input], model_ages: Sequence[int] = PAP
     for sex, mask in rows.items():
         design = np.ones((mask.sum(), len(inputs) + 1), order="F")
         columns = [standardise_into(design, i, marker, x[mask, i], FEWEST) for i, marker in enumerate(inputs)]
-        fits = [fit_model_age(design, age[mask], n, sex) for n in range(model_ages[0], model_ages[1] + 1)]
+        fits = _fit_in_turn(design, age[mask], model_ages, sex)
         by_sex[sex] = {"design": design, "age": age[mask], "columns": columns, "fits": fits}
     return assemble(inputs, model_ages[0], by_sex, FEWEST)

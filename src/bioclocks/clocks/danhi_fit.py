@@ -9,11 +9,13 @@ from bioclocks.stats.newton import FitError
 from bioclocks.stats.roc import youden_cutoff
 
 
-def fit_model_age(design: Matrix, age: Vector, model_age: int, sex: str) -> dict[str, Any]:
+def fit_model_age(
+    design: Matrix, age: Vector, model_age: int, sex: str, start: Vector | None = None
+) -> dict[str, Any]:
     """The model for age >= n on the standardised design, and its cut-off."""
     older = age >= model_age
     try:
-        fit = fit_logistic(design, older)
+        fit = fit_logistic(design, older, start=start)
     except FitError as error:
         raise BioclocksError(
             f"DAnHI's model for {sex} people aged {model_age} or more ({older.sum():,} of {len(age):,}): "

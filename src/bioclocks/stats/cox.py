@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -22,14 +22,18 @@ class PartialLikelihood:
         self.sets, self.predictor = sets, predictor
         self.risk = np.exp(predictor)
         self.event_weight: Vector = np.ones(len(sets.events))
+        self.tie_weight = self.event_weight
         if weights is not None:
             self.risk *= weights
             self.event_weight = weights[sets.events]
-        self.tie_weight = sets.over_ties(self.event_weight) / sets.ties
+            self.tie_weight = sets.over_ties(self.event_weight) / sets.ties
         # In a resample, a risk set can have no weight left.
         self.total_risk = np.maximum(sets.at_risk(self.risk), 1e-300)
         self.hazard = self.tie_weight / self.total_risk
-        self.expected = self.risk * sets.lived_through(self.hazard)
+
+    @cached_property
+    def expected(self) -> Vector:
+        return self.risk * self.sets.lived_through(self.hazard)
 
     @property
     def loglik(self) -> float:

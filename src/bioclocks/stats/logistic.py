@@ -11,6 +11,8 @@ from bioclocks.stats.newton import Derivatives, Fit, FitError, maximise
 PILOT_FROM_ROWS = 100_000
 PILOT_STRIDE = 25
 SKETCH_STRIDE = 8
+# After such a step, a coefficient is off by its square, and a standard error by about that share.
+LAST_STEP_AMONG_MANY = 1e-4
 
 
 def expit(log_odds: Vector) -> Vector:
@@ -19,20 +21,24 @@ def expit(log_odds: Vector) -> Vector:
         return 1 / (1 + np.exp(-log_odds))
 
 
-def fit_logistic(design: Matrix, outcome: Mask, weights: Vector | None = None) -> Fit:
+def fit_logistic(
+    design: Matrix, outcome: Mask, weights: Vector | None = None, start: Vector | None = None
+) -> Fit:
     """`design` holds a column of ones, then standardised predictors. Column-major is fastest."""
-    start: Vector = np.zeros(design.shape[1])
+    start = np.zeros(design.shape[1]) if start is None else start
+    tolerance = 1e-6
     if len(design) >= PILOT_FROM_ROWS:
-        # A thinned sample can separate where the whole does not; the start is then zero.
+        # A thinned sample can separate where the whole does not; the start then stays as it is.
         with suppress(FitError):
             thinned = None if weights is None else weights[::PILOT_STRIDE]
             pilot = np.asfortranarray(design[::PILOT_STRIDE]), outcome[::PILOT_STRIDE], thinned
             start = maximise(partial(_derivatives, *pilot), start, tolerance=0.02).values
             # The information is two thirds of a pass's work, and a sketch of it steers as well.
             start = maximise(
-                partial(_derivatives, design, outcome, weights, stride=SKETCH_STRIDE), start, 1e-4
+                partial(_derivatives, design, outcome, weights, stride=SKETCH_STRIDE), start, 5e-3
             ).values
-    return maximise(partial(_derivatives, design, outcome, weights), start, tolerance=1e-6)
+            tolerance = LAST_STEP_AMONG_MANY
+    return maximise(partial(_derivatives, design, outcome, weights), start, tolerance)
 
 
 def _derivatives(

@@ -40,7 +40,7 @@ class RiskSets:
         self._sizes = np.bincount(self.slot, minlength=self.slots)
         self._starts, self.ties = np.cumsum(self._sizes) - self._sizes, self._sizes[self.slot]
         place_in_tie = np.arange(len(self.slot)) - self._starts[self.slot]
-        self.gone = place_in_tie / self.ties if efron else np.zeros(len(self.slot))
+        self.gone = place_in_tie / self.ties
 
     def of(self, rows: slice) -> "RiskSets":
         time, event, entry, strata = self._given
@@ -64,16 +64,17 @@ class RiskSets:
         leaving = np.bincount(self.end, per_row, self.slots + 1)
         if self.first is not None:
             leaving -= np.bincount(self.first, per_row, self.slots + 1)
-        totals = np.cumsum(leaving[:0:-1])[::-1]
-        return np.repeat(totals, self._sizes) - self.gone * self.over_ties(per_row[self.events])
+        totals: Vector = np.repeat(np.cumsum(leaving[:0:-1], dtype=float)[::-1], self._sizes)
+        return totals - self.gone * self.over_ties(per_row[self.events]) if self._efron else totals
 
     def lived_through(self, per_event: Vector) -> Vector:
         """For each row, the sum over the events at which it was at risk: the transpose of `at_risk`."""
-        running = np.r_[0, np.cumsum(self._by_slot(per_event))]
-        totals = running[self.end]
+        running = np.concatenate([[0], self._by_slot(per_event)]).cumsum()
+        totals = running.take(self.end)
         if self.first is not None:
-            totals -= running[self.first]
-        totals[self.events] -= self.over_ties(self.gone * per_event)
+            totals -= running.take(self.first)
+        if self._efron:
+            totals[self.events] -= self.over_ties(self.gone * per_event)
         return totals
 
 

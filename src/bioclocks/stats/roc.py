@@ -7,6 +7,8 @@ import numpy as np
 from bioclocks.stats.arrays import Mask, Vector
 from bioclocks.stats.estimates import Estimates
 
+STRIDE = 32
+
 
 def youden_cutoff(score: Vector, case: Mask, scale: Callable[[Vector], Vector] = np.asarray) -> float:
     """The midpoint, on a rising `scale`, between the neighbours that maximise J; the lowest such on a tie."""
@@ -14,11 +16,16 @@ def youden_cutoff(score: Vector, case: Mask, scale: Callable[[Vector], Vector] =
     cases.sort()
     controls.sort()
     # J peaks just below a case. Among tied cases the first has the right count, and the highest J.
-    controls_below = np.searchsorted(controls, cases)
-    scaled_j = controls_below * len(cases) - np.arange(len(cases)) * len(controls)
-    best = scaled_j.argmax()
-    below = controls[controls_below[best] - 1] if controls_below[best] else cases[best]
-    return float(scale(np.array([below, cases[best]])).mean())
+    # Every STRIDE-th case shows how high J can be before the next, so few need trying.
+    firsts = np.arange(0, len(cases), STRIDE)
+    counts = np.append(np.searchsorted(controls, cases[firsts]), len(controls)) * len(cases)
+    lost = firsts * len(controls)
+    tried = np.flatnonzero(np.repeat(counts[1:] - lost >= (counts[:-1] - lost).max(), STRIDE)[: len(cases)])
+    controls_below = np.searchsorted(controls, cases[tried])
+    best = (controls_below * len(cases) - tried * len(controls)).argmax()
+    above = cases[tried[best]]
+    below = controls[controls_below[best] - 1] if controls_below[best] else above
+    return float(scale(np.array([below, above])).mean())
 
 
 def auc(case: Mask, scores: Sequence[Vector], case_weights: Vector | None = None) -> Estimates:
