@@ -40,6 +40,14 @@ def read_blocks(path: Path, columns: Sequence[str] | None = None) -> Iterator[pd
                 waiting = waiting[BLOCK_ROWS:]
 
 
+def _repeats(values: pa.ChunkedArray) -> bool:
+    """Laboratory results are rounded, and as codes they are read several times faster than compressed."""
+    if not pa.types.is_floating(values.type):
+        return bool(pa.types.is_dictionary(values.type))
+    some = values[:2000].drop_null()
+    return 2 * len(some.unique()) < len(some)
+
+
 def write_blocks(blocks: Iterable[pd.DataFrame], path: Path, simulated: bool = False) -> None:
     tables = (pa.Table.from_pandas(block, preserve_index=False, nthreads=1) for block in blocks)
     first = next(tables)
@@ -51,8 +59,8 @@ def write_blocks(blocks: Iterable[pd.DataFrame], path: Path, simulated: bool = F
         for field in first.schema
     ]
     schema = pa.schema(fields, {"data": "simulated"} if simulated else None)
-    categories = [field.name for field in fields if pa.types.is_dictionary(field.type)]
-    with pq.ParquetWriter(path, schema, use_dictionary=categories, write_statistics=False) as writer:
+    coded = [name for name, values in zip(first.column_names, first.columns, strict=True) if _repeats(values)]
+    with pq.ParquetWriter(path, schema, use_dictionary=coded, write_statistics=False) as writer:
         writer.write_table(first.cast(schema), BLOCK_ROWS)
         for table in tables:
             writer.write_table(table.cast(schema), BLOCK_ROWS)
