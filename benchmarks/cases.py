@@ -13,11 +13,12 @@ import pyarrow.csv
 import pyarrow.parquet
 from measure import Run, measure, national, snakemake
 
-from bioclocks.clocks import gold
+from bioclocks.clocks import danhi, gold
 from bioclocks.clocks.registry import load_model
 from bioclocks.cohort.cohort import Simulation
 from bioclocks.markers.dictionary import dictionary
 from bioclocks.sources.simulate.cohorts import simulate
+from bioclocks.stats.newton import standardise, unstandardise
 
 PHENOAGE = [marker.name for marker in load_model("phenoage").inputs]
 HERE = Path(__file__).parent
@@ -48,21 +49,41 @@ class Cases:
         run = snakemake(study, "scores", "--until", "danhi_fit", folder=self.folder)
         work = self.folder / "results/national/work/danhi"
         designs = [work / f"{sex}.npy" for sex in ("male", "female")]
-        fits = [
-            json.loads((work / d.stem / f"{age}.json").read_text()) for d in designs for age in range(26, 76)
-        ]
-        ours = run, np.ravel([[*fit["coefficients"], fit["cutoff"]] for fit in fits])
-        name = f"DAnHI's 100 jobs, {sum(len(np.load(d, 'r')) for d in designs):,} training people"
+        ours, people = (run, _fits(work)), f"{sum(len(np.load(d, 'r')) for d in designs):,} training people"
+        name = f"DAnHI's 100 jobs, {people}"
         yield Result(name, "R glm.fit and pROC", 10, 0.02, ours, self._r("danhi", *designs))
+        peers = {}
         for library in ("scikit-learn", "statsmodels"):
-            yield Result(
-                name,
-                library,
-                2,
-                0.02,
-                ours,
-                self._python("peers.py", "train", library, *designs).self_timed(),
-            )
+            peers[library] = self._python("peers.py", "train", library, *designs).self_timed()
+            yield Result(name, library, 2, 0.02, ours, peers[library])
+
+        source = {"path": "results/national/work/sources/simulated/national.parquet"}
+        cohorts = {"national": source | {"preset": "simulated_screening"}}
+        run = snakemake(study | {"name": "file", "cohorts": cohorts}, "scores", folder=self.folder)
+        ours = run, _fits(self.folder / "results/file/work/danhi")
+        name = f"DAnHI from a Parquet file to its scores, {people}"
+        yield Result(name, "scikit-learn, the fits alone", 2, 0.02, ours, peers["scikit-learn"])
+
+    def danhi_in_python(self) -> Iterator[Result]:
+        """Both sides start with their imports done. bioclocks also checks the table, and uses one core."""
+        people = self._people("survey", 37_500).query("age >= 20")[["age", "sex", *danhi.MARKERS]]
+        people.to_parquet(self.folder / "people.parquet")
+        designs, scales = [self.folder / f"{sex}.npy" for sex in "MF"], []
+        for path in designs:
+            own = people[people["sex"] == path.stem]
+            z, mean, sd = standardise(own[danhi.MARKERS])
+            np.save(path, np.asfortranarray(np.column_stack([np.ones(len(z)), z, own["age"]])))
+            scales.append(np.linalg.inv(unstandardise(mean, sd)))
+        run, _ = self._python("ours.py", "danhi", "people.parquet", "danhi.json").self_timed()
+        ensembles = load_model(self.folder / "danhi.json").ensembles
+        fits = [
+            [*scale @ model.coefficients, model.cutoff]
+            for sex, scale in zip(("male", "female"), scales, strict=True)
+            for model in ensembles[sex].models
+        ]
+        theirs = self._python("peers.py", "train", "scikit-learn", *designs).self_timed()
+        work = f'`bioclocks.fit("danhi")`, {len(people):,} training people'
+        yield Result(work, "scikit-learn", 2, 0.02, (run, np.ravel(fits)), theirs)
 
     def cox(self) -> Iterator[Result]:
         people = self._people("screening", 1_100_000)
@@ -205,6 +226,12 @@ class Cases:
 
     def _r(self, *arguments: object) -> Answered:
         return measure("Rscript", HERE / "peers.R", *arguments, folder=self.folder).self_timed()
+
+
+def _fits(work: Path) -> np.ndarray:
+    paths = (work / sex / f"{age}.json" for sex in ("male", "female") for age in range(26, 76))
+    fits = (json.loads(path.read_text()) for path in paths)
+    return np.ravel([[*fit["coefficients"], fit["cutoff"]] for fit in fits])
 
 
 def _standardised(people: pd.DataFrame, columns: list[str]) -> pd.DataFrame:

@@ -5,8 +5,10 @@ from time import perf_counter
 
 import numpy as np
 
+import bioclocks
 from bioclocks.clocks import gold
 from bioclocks.clocks.inputs import Input
+from bioclocks.markers.dictionary import dictionary
 from bioclocks.stats.arrays import Mask, Matrix, Vector
 from bioclocks.stats.concordance import concordance as harrells_c
 from bioclocks.stats.cox import fit_cox
@@ -43,9 +45,24 @@ def lasso(time: Vector, event: Mask, x: Matrix) -> Vector:
     return np.r_[validation.deviance, lasso_path(time, event, x, lambdas)[-1]]
 
 
-if __name__ == "__main__":
-    task, table = globals()[sys.argv[1]], np.load(sys.argv[2])
+def danhi(source: str, output: str) -> None:
+    import pandas as pd  # it would count in the other tasks' memory
+
+    people, fit = pd.read_parquet(source), bioclocks.fit
+    units = {name: dictionary()[name].unit for name in people.columns[2:]}
+    start = perf_counter()
+    model = fit("danhi", people, units=units)
+    print(perf_counter() - start)
+    model.save(output)
+
+
+def on_arrays(name: str, source: str) -> None:
+    task, table = globals()[name], np.load(source)
     task(table[:3000, 0], table[:3000, 1] == 1, table[:3000, 2:12])  # loads Numba's compiled code
     start = perf_counter()
     answers = task(table[:, 0], table[:, 1] == 1, table[:, 2:])
     print(perf_counter() - start, *answers)
+
+
+if __name__ == "__main__":
+    danhi(*sys.argv[2:]) if sys.argv[1] == "danhi" else on_arrays(*sys.argv[1:])

@@ -19,7 +19,7 @@ def test_r_still_gives_the_stored_answers(program, tmp_path):
 
 def test_every_benchmark_runs_and_agrees_with_its_peer(program):
     program("Rscript")
-    assert run(sys.executable, ROOT / "benchmarks/run.py", "--scale", 0.02).stdout.count("\n") == 18
+    assert run(sys.executable, ROOT / "benchmarks/run.py", "--scale", 0.02).stdout.count("\n") == 20
 
 
 @pytest.fixture
