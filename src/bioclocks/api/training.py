@@ -126,8 +126,10 @@ def fit(
     (canonical,) = blocks
     trainees = Trainees(min_age, everyone=True, endpoint=DEATHS[outcome] if outcome else None)
     training = Training(recipe, table.dialect.file, trainees, inputs, settings, outcome)
+    trained_on = trainees.read(canonical.filter, canonical.filter, inputs, None)
+    del canonical  # a large table's memory is needed for the fit
     try:
-        model = training.fit(trainees.read(canonical.filter, canonical.filter, inputs, None), inputs)
+        model = training.fit(trained_on, inputs)
     except TooThin as reason:
         raise BioclocksError(f"{recipe.title} cannot be trained: {reason}.") from None
     return model.noting(
