@@ -170,7 +170,7 @@ class Cases:
             (30_000, 200, 10),
             (500_000, 200, 10),
         ):
-            people = self._surveyed(size)
+            people = surveyed(self._size(max(size, round(3000 / self.scale))), self.seed)
             people.to_csv(path := self.folder / "people.csv", index=False)
             resamples = resamples and max(round(resamples * self.scale), 40)
             runs = (
@@ -183,26 +183,8 @@ class Cases:
             )
             yield Result(work, "R survey", target, 1e-4, ours, theirs)
 
-    def _surveyed(self, size: int) -> pd.DataFrame:
-        """In 90 strata of two clusters and six periods, with an exposure that goes with ill health."""
-        people, rng = (
-            self._people("survey", max(size, round(3000 / self.scale))),
-            np.random.default_rng(self.seed),
-        )
-        stratum, health = rng.integers(90, size=len(people)), people["true_log_hazard"] - 0.09 * people["age"]
-        return people[["age", "sex", *PHENOAGE, "died"]].assign(
-            years=(people["days"] / 30.4375).round() / 12,
-            exposure=np.exp(0.4 * (health - health.mean()) + rng.normal(-1, 0.6, len(people))).round(2)
-            + 0.01,
-            weight=rng.lognormal(8, 0.7, len(people)).round(1),
-            stratum=stratum,
-            cluster=rng.integers(2, size=len(people)),
-            period=stratum // 15,
-        )
-
     def _people(self, design: str, size: int, **options: int) -> pd.DataFrame:
-        spec = Simulation.model_validate({"design": design, "people": self._size(size), **options})
-        return pd.concat(simulate(spec, self.seed, faults=False), ignore_index=True)
+        return simulated(design, self._size(size), self.seed, **options)
 
     def _against_r(
         self,
@@ -226,6 +208,25 @@ class Cases:
 
     def _r(self, *arguments: object) -> Answered:
         return measure("Rscript", HERE / "peers.R", *arguments, folder=self.folder).self_timed()
+
+
+def simulated(design: str, size: int, seed: int, **options: int) -> pd.DataFrame:
+    spec = Simulation.model_validate({"design": design, "people": size, **options})
+    return pd.concat(simulate(spec, seed, faults=False), ignore_index=True)
+
+
+def surveyed(size: int, seed: int) -> pd.DataFrame:
+    """In 90 strata of two clusters and six periods, with an exposure that goes with ill health."""
+    people, rng = simulated("survey", size, seed), np.random.default_rng(seed)
+    stratum, health = rng.integers(90, size=len(people)), people["true_log_hazard"] - 0.09 * people["age"]
+    return people[["age", "sex", *PHENOAGE, "died"]].assign(
+        years=(people["days"] / 30.4375).round() / 12,
+        exposure=np.exp(0.4 * (health - health.mean()) + rng.normal(-1, 0.6, len(people))).round(2) + 0.01,
+        weight=rng.lognormal(8, 0.7, len(people)).round(1),
+        stratum=stratum,
+        cluster=rng.integers(2, size=len(people)),
+        period=stratum // 15,
+    )
 
 
 def _fits(work: Path) -> np.ndarray:

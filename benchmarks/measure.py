@@ -36,20 +36,23 @@ class Run:
         return replace(self, seconds=seconds), np.array(answers)
 
 
-def measure(*command: object, folder: Path) -> Run:
+def measure(*command: object, folder: Path, **variables: str) -> Run:
     launched = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
-    done = subprocess.run(launched, cwd=folder, capture_output=True, text=True, env=os.environ | ONE_THREAD)
+    environment = os.environ | ONE_THREAD | variables
+    done = subprocess.run(launched, cwd=folder, capture_output=True, text=True, env=environment)
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr[-3000:]}")
     *printed, seconds, kilobytes = done.stdout.split()
     return Run(float(seconds), int(kilobytes) / 1024, " ".join(printed))
 
 
-def snakemake(study: Mapping, *arguments: str, folder: Path) -> Run:
+def snakemake(study: Mapping, *arguments: str, folder: Path, root: Path = ROOT) -> Run:
+    """`root` is the checkout that runs it."""
     (folder / "study.yaml").write_text(yaml.safe_dump(dict(study)))
-    options = ["--cores", 2, "--configfile", "study.yaml", "--workflow-profile", ROOT / "profiles/default"]
-    workflow = ["--snakefile", ROOT / "workflow/Snakefile"]
-    return measure(sys.executable, "-m", "snakemake", *arguments, *options, *workflow, folder=folder)
+    options = ["--cores", 2, "--configfile", "study.yaml", "--workflow-profile", root / "profiles/default"]
+    workflow = ["--snakefile", root / "workflow/Snakefile"]
+    command = [sys.executable, "-m", "snakemake", *arguments, *options, *workflow]
+    return measure(*command, folder=folder, PYTHONPATH=str(root / "src"))
 
 
 def national(people: int, seed: int) -> dict:
