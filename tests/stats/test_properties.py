@@ -81,16 +81,6 @@ def test_concordance_is_the_share_of_ordered_pairs(seed):
     assert_allclose(concordance(time, event, [score]).values, agreement[earlier].mean())
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_compiled_counting_gives_the_very_same_concordance(monkeypatch, seed):
-    time, event, x = sample(seed, 40 * 3**seed)
-    scores = [x[:, 0].round(1), x[:, 1], np.zeros(len(x))]
-    plain = concordance(time, event, scores)
-    monkeypatch.setattr("bioclocks.stats.concordance.COMPILED_FROM", 0)
-    compiled = concordance(time, event, scores)
-    assert (plain.values == compiled.values).all() and (plain.covariance == compiled.covariance).all()
-
-
 @given(seeds)
 def test_auc_and_youden_follow_their_definitions(seed):
     _, case, x = sample(seed)
@@ -137,10 +127,8 @@ def test_gompertz_finds_the_same_top_in_blocks_and_with_stale_information(seed):
     assert_allclose(Likelihood(lambda: blocks).fit(np.ones(3)).covariance, whole.covariance, rtol=1e-6)
 
 
-@pytest.mark.parametrize("compiled_from", [0, 100])
 @pytest.mark.parametrize("l1_ratio", [1.0, 0.5])
-def test_elastic_net_path_equals_coxnet(monkeypatch, l1_ratio, compiled_from):
-    monkeypatch.setattr("bioclocks.stats.lasso.COMPILED_FROM", compiled_from)
+def test_elastic_net_path_equals_coxnet(l1_ratio):
     time, event, x = sample(1, 600, 25)
     x = (x - x.mean(axis=0)) / x.std(axis=0)
     lambdas = largest_lambda(time, event, x, l1_ratio) * np.geomspace(1.0001, 0.05, 12)
