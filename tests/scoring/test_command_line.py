@@ -11,8 +11,11 @@ from numpy.testing import assert_allclose
 from support import UNITS, bioclocks, run, simulated
 
 from bioclocks import score
+from bioclocks.cli.example import write_example
+from bioclocks.cli.propose import propose_study
 from bioclocks.clocks import gold
 from bioclocks.clocks.registry import shipped_models
+from bioclocks.errors import BioclocksError
 from bioclocks.markers.dictionary import dictionary
 
 LIGHT = [
@@ -172,3 +175,21 @@ def test_init_proposes_a_map_guesses_no_unit_and_check_reads_the_data(tmp_path):
     )
     assert "figure_8: needs visit" in report
     assert "already exists" in bioclocks("init", "study", folder=tmp_path, ok=False).stderr
+
+
+def test_the_example_is_marked_as_simulated_in_a_study_and_replaces_no_file(tmp_path):
+    path = tmp_path / "people.csv"
+    write_example(path)
+    people = pd.read_csv(path)
+
+    def is_simulated(table):
+        table.to_csv(path, index=False)
+        return yaml.safe_load(propose_study("s", path, path.name))["cohorts"]["cohort"].get("simulated")
+
+    assert is_simulated(people) and is_simulated(people.assign(simulated=True))
+    assert not is_simulated(people.assign(simulated="no"))
+    assert not is_simulated(people.drop(columns="simulated"))
+    for other, message in ((path, "already exists"), (tmp_path / "people.xlsx", "end its name with .csv")):
+        with pytest.raises(BioclocksError, match=message):
+            write_example(other)
+    assert "simulated" not in pd.read_csv(path)

@@ -117,6 +117,16 @@ def markers() -> None:
 
 
 @app.command()
+def example(
+    output: Annotated[Path, Option("--output", "-o", help="The CSV file.")] = Path("cohort.csv"),
+) -> None:
+    """Write a table of simulated people to practise on. The tutorial starts from it."""
+    from bioclocks.cli.example import write_example
+
+    write_example(output)
+
+
+@app.command()
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="The study's folder.")] = Path(),
     data: Annotated[

@@ -41,6 +41,7 @@ FEWEST_PRESET_NAMES = 3
 def propose_study(name: str, data: Path, path: str) -> str:
     proposal = _Proposal(data)
     columns = [*proposal.person(), *proposal.outcome(), *proposal.markers()]
+    about = [*proposal.simulated(), *proposal.preset_advice()]
     unused = ", ".join(header for header in proposal.sample if header.strip() and header not in proposal.used)
     lines = [
         "# A study for bioclocks. Check each line against what you know of the data; config/README.md in the",
@@ -50,7 +51,7 @@ def propose_study(name: str, data: Path, path: str) -> str:
         "cohorts:",
         "  cohort:",
         f"    path: {_quoted(path)}",
-        *proposal.preset_advice(),
+        *about,
         "    columns:",
         *(f"      {line}" for line in columns),
         *(f"    # {line}" for line in textwrap.wrap(f"Not mapped: {unused[:3000]}" if unused else "", 100)),
@@ -120,6 +121,14 @@ class _Proposal:
             elif probable := self.choice.probable(name):
                 headers = [self.table.names[position] for position in probable[:5]]
                 yield f"# {name}: ...  # is it {' or '.join(headers)}?"
+
+    def simulated(self) -> Iterator[str]:
+        """The example, and the scores of a simulated cohort, say so in a column."""
+        for cells in self._named("simulated"):
+            if {code(value) for value in cells.distinct()[0]} & {"yes", "true", "1"}:
+                self.used.add(cells.header)
+                yield "    simulated: true  # from the column of that name; it marks every output"
+                return
 
     def preset_advice(self) -> Iterator[str]:
         if self.preset:
