@@ -44,7 +44,7 @@ def test_captions_say_who_is_in_them(nhanes):
         "In-sample" in nhanes["figure_5"].caption and "PhenoAge in NHANES III" in nhanes["figure_5"].caption
     )
     assert "held-out" not in nhanes["figure_1"].caption + nhanes["figure_s7"].caption
-    assert "outer thousandth" in nhanes["figure_1"].caption and "all known" in nhanes["figure_1"].caption
+    assert "most extreme 0.1%" in nhanes["figure_1"].caption and "all known" in nhanes["figure_1"].caption
 
 
 def test_nobody_is_called_held_out_when_everyone_trains():

@@ -81,7 +81,7 @@ def score(
     Returns
     -------
     DataFrame
-        A copy of `people` with ``<model>_age``, ``<model>_diff`` (that, less age) and ``<model>_flag``,
+        A copy of `people` with ``<model>_age``, ``<model>_diff`` (that minus age) and ``<model>_flag``,
         which says why a score is missing or doubtful. A model with a reference adds ``<model>_percentile``,
         among people of the same age and sex, which is missing without a usable sex.
 

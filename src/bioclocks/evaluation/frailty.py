@@ -70,7 +70,7 @@ def mediation(sample: Sample, mediator: str, seed: int, diff: str = "diff") -> p
         raise TooThin(f"{mediator} does not vary")
     total, direct = regress(sample, x.drop(columns=mediator))[0], regress(sample, x)[0]
     if not total.is_clear:
-        raise TooThin("Diff has no clear effect to share out")
+        raise TooThin("Diff has no clear effect to mediate")
     low, high = resampled_percents(sample, x, mediator, RESAMPLES, seed)[0]
     found = {
         "percent_mediated": percent_mediated(total, direct),

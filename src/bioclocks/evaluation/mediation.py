@@ -78,7 +78,7 @@ def _shares(sample: Sample, term: str, seed: int, resamples: int, min_events: in
         row |= with_interval("hr_of_diff", both.estimates[last], True)
         row |= {"se_with_diff": direct.se, "se_of_diff": both.estimates[last].se}
         if i not in wanted:
-            row["note"] = "no clear effect to share out"
+            row["note"] = "no clear effect to mediate"
             continue
         row["percent_mediated"] = percent_mediated(without, direct)
         if ends is not None:

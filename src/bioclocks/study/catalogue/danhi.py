@@ -79,7 +79,7 @@ def _descriptions(c: Context, people: Request) -> Iterator[Item]:
     spread = c.ask(describe.histogram, people, by=[SEX], columns=markers, variables=markers)
     drawing = plot("lines", "Value", "Density", x="value", y="density", hue="sex", fill=True)
     panel = Panel("Distributions", spread, drawing | BY_MARKER)
-    caption = f"Density by sex {AMONG}, without the outer thousandth at each end. {THIN_BINS}"
+    caption = f"Density by sex {AMONG}, without the most extreme 0.1% at each end. {THIN_BINS}"
     yield Item("figure_s2", "Distributions of the screening parameters", caption, [panel])
 
     pearson = c.ask(

@@ -97,7 +97,7 @@ def _league(c: Context) -> Iterator[Item]:
     with_sex = [c.holds(request.cohort, "sex") for request in judged_sets]
     base = "age and sex" if any(with_sex) else "age"
     caption = (
-        f"What a clock adds is Harrell's C of a Cox model of its Diff with {base}, less the C of {base} "
+        f"What a clock adds is Harrell's C of a Cox model of its Diff with {base}, minus the C of {base} "
         f"alone, with a paired 95% interval. Each set of clocks is compared on the same people: "
         f"{_judges(judged_sets)}. {_fitted_to(c, judged_sets)}"
     )
@@ -107,8 +107,8 @@ def _league(c: Context) -> Iterator[Item]:
         caption += f" In these models the Diff of a published formula is clamped at {CLAMP_SD} SD."
     hidden = ["*auc*", "*_p", "*_over_*", "c_se", "horizon", "cases", "controls", "left_out", "fitted_to"]
     with_note = (
-        f"{caption} The column C is that of the biological age by itself, which depends on the clock's "
-        "scale. The CSV also has the AUCs and every paired difference."
+        f"{caption} The column C is for the biological age as the only predictor, which depends on the "
+        "clock's scale. The CSV also has the AUCs and every paired difference."
     )
     yield Item("table_1", "League table", with_note, [league], hidden=hidden)
 
@@ -190,7 +190,7 @@ def _calibration(c: Context, held_out: list[Request]) -> Iterator[Item]:
     method = (
         f"Risk at {c.at.reached_at:g} years. It comes from the model file where the clock has its own "
         "hazard. Otherwise a Gompertz model of age and Diff is fitted to one cohort's training people, and "
-        "is judged on its other people and, frozen, on the other cohorts. The CSV says which."
+        "is judged on its other people and, without refitting, on the other cohorts. The CSV says which."
     )
     tenths = c.ask(calibration.calibration, _asked_for(c, everyone), tenths=True, **common)
     labels, text = ("Predicted risk", "Observed risk"), "slope {slope:.2f}\nO/E {observed_over_expected:.2f}"
@@ -211,7 +211,7 @@ def _calibration(c: Context, held_out: list[Request]) -> Iterator[Item]:
 def _form(c: Context, held_out: list[Request]) -> Iterator[Item]:
     outcome, whom, base = [c.outcome], f"among {_judges(held_out)}", _base(c, held_out)
     ratios = c.ask(hazards.per_year_and_sd, held_out, outcomes=outcome, prepare=with_residual)
-    caption = f"Of Diff and of its residual on {base}, adjusted for the same, {whom}."
+    caption = f"Hazard ratios of Diff and of its residual on {base}, adjusted for the same, {whom}."
     yield Item("table_2", "Hazard ratios per year and per SD", caption, [ratios])
 
     tests = c.ask(hazards.proportionality, held_out, outcomes=outcome)
@@ -282,7 +282,8 @@ def _robustness(c: Context, held_out: list[Request]) -> Iterator[Item]:
         quantiles=False,
     )
     caption = (
-        "A step between periods can be a change of assay, not of health. Among each clock's eligible people."
+        "A shift between periods can come from a change of assay, and not of health. Among each clock's "
+        "eligible people."
     )
     yield Item("table_9", "Diff by period or centre", caption, [by_period])
 

@@ -13,8 +13,9 @@ from bioclocks.study.catalogue.wording import own_inputs
 
 SECTION = "study"
 _FORMS = (
-    "for one unit of a number, for each of its quarters against the lowest, and for one step of the trend "
-    "across them; or for each level against the reference. A figure's n is of each level's complete cases."
+    "for each level of a category against its reference; or, for a numeric exposure, for one unit, for each "
+    "quarter against the lowest, and for one step of the trend across quarters. In a figure, n counts the "
+    "complete cases at each level."
 )
 
 
@@ -59,11 +60,11 @@ def _flow(c: Context, q: Question) -> Iterator[Item]:
     steps = c.ask(flow.study_flow, everyone, reads=["sample", "left_out"], conditions=q.section.conditions)
     drawing = plot("flow", col=["exposure", "clock"], wrap=3, y="remaining")
     caption = (
-        "Each step counts those who passed the steps before it. The last number is of the complete cases."
+        "Each step counts those who passed the steps before it. The last number counts the complete cases."
     )
     if q.cohort.outcomes:
         caption += (
-            " A hazard also needs follow-up, and that of a trained clock's Diff is of those who did not "
+            " Hazard ratios use only those with follow-up, and a trained clock's use only those who did not "
             "train it."
         )
     panel = Panel("Participants", steps, drawing, min(0.45 * len(everyone), 1))
@@ -108,7 +109,7 @@ def _associations(c: Context, q: Question) -> Iterator[Item]:
     panel = Panel(
         "Diff", effects, forest("Difference in Diff (years)", y="years", reference=0, **rows) | grid
     )
-    more = " FDR p is Benjamini and Hochberg's, over one clock's exposures as they were declared."
+    more = " FDR p is Benjamini and Hochberg's, over one clock's exposures, leaving out quarters and trends."
     yield from figure_and_table((2, 2), "Diff by exposure", caption, panel, more)
 
     # It is defined apart from age and sex, which therefore cannot explain it.
@@ -154,7 +155,7 @@ def _dose(c: Context, q: Question) -> Iterator[Item]:
         f"percentiles, and merge where those are equal. {q.set_named(q.models.fullest)}{q.design}"
     )
     if q.models.transforms.keys() & set(numbers):
-        caption += " The spline of a logged number, and its test, are on the log scale."
+        caption += " The spline of a logged exposure, and its test, are on the log scale."
     yield Item("figure_8", "Dose and response", caption, panels)
     marks = c.ask(dose.of_exposure, people, models=q.models, points=0)
     yield Item("table_12", "Diff at the knots of the spline", caption, [marks], hidden=["p", *ONLY_IN_CSV])
@@ -177,8 +178,8 @@ def _subgroups(c: Context, q: Question) -> Iterator[Item]:
     )
     drawing |= facets(row=["exposure", "clock"], only={"adjustment": [fullest]})
     caption = (
-        f"The difference in Diff within each subgroup, {q.among(people)}. A number is cut at its median. "
-        f"{TESTED}"
+        f"The difference in Diff within each subgroup, {q.among(people)}. A numeric variable is split at "
+        f"its median. {TESTED}"
     )
     title = "Diff by exposure in subgroups"
     panel = Panel("Subgroups", within, drawing, height=1.05)

@@ -152,14 +152,14 @@ def _selection(c: GoldContext) -> Iterator[Item]:
 
     chosen = c.ask(models.candidates, c.people(c.main, "light"), reads=["selection"])
     bars = plot("bars", "ln(hazard ratio) for one SD", x="variable", y="log_hr_per_sd")
-    says = "The weights at the chosen penalty, which drops a candidate with no bar."
+    says = "The weights at the chosen penalty. A candidate with no bar was dropped."
     weights = Panel("At the chosen penalty", chosen, bars, 0.5, 1.8, says=says)
     panels = [cross_validation("light", c.main, 0.5), weights]
     yield Item("figure_s8", "Selecting Light's markers", "", panels)
 
     caption = (
-        "Selection needs complete cases: n is what that leaves of the training people with any "
-        "candidate. The clock itself uses these results only with `markers: selection`."
+        "Selection needs complete cases, so n counts the training people who have every candidate. "
+        "The clock itself uses these results only with `markers: selection`."
     )
     for name, clock, title in (("table_s1", "gold", "GOLD"), ("table_s2", "light", "Light")):
         candidates = c.ask(models.candidates, c.people(c.main, clock), reads=["selection"])

@@ -33,7 +33,7 @@ BOXES = (
     f"number of people. {THIN_BOXES}"
 )
 TAILS = (
-    "Plots of age and Diff leave out the outer thousandth at each end, and any bin with too few people to "
+    "Plots of age and Diff leave out the most extreme 0.1% at each end, and any bin with too few people to "
     "show; r and n, where given, count everyone."
 )
 FIFTHS = "Fifths of Diff are taken within each year of age, so that the groups are alike in age."
@@ -104,7 +104,7 @@ class GoldContext(Context):
     def diff_against_age(self, people: Request) -> Panel:
         analysis = self.ask(describe.joint_bins, people, x="age", y="diff")
         drawing = plot("bins", "Age (years)", "Diff (years)", y="count", identity=False)
-        says = "Diff, which is biological age less age, against age."
+        says = "Diff, which is biological age minus age, against age."
         return Panel("Diff against age", analysis, drawing, 1 / 3, 1.7, says=says, notes=[TAILS])
 
     def weights(self, sample: Request, width: float, per_unit: bool = True) -> Panel:
@@ -118,7 +118,7 @@ class GoldContext(Context):
     def distribution(self, requests: Sequence[Request], width: float = 1 / 3, **options: Any) -> Panel:
         analysis = self.ask(describe.histogram, requests, variables=["diff"], **options)
         drawing = plot("lines", "Diff (years)", "Density", x="value", y="density", fill=True)
-        says = "The distribution of Diff, which is biological age less age."
+        says = "The distribution of Diff, which is biological age minus age."
         return Panel("Distribution of Diff", analysis, drawing, width, 1.7, says=says, notes=[TAILS])
 
     def by_factor(self, requests: Sequence[Request], factor: Group, **options: Any) -> Analysis:

@@ -19,13 +19,13 @@ from bioclocks.study.leaderboard import Contest, Leaderboard
 
 SECTION = "leaderboard"
 _PAIRED = (
-    "Harrell's C of each biological age, less that of the set's baseline on the same people, with a paired "
-    "95% interval. Over several splits, counts, estimates and limits are means."
+    "Harrell's C of each biological age minus that of the set's baseline clock, in the same people, with a "
+    "paired 95% interval. Over several splits, counts, estimates and limits are means."
 )
 _WHO = (
-    f"A set's people are those scored by its baseline and by every clock that scores {NEARLY_ALL:.0%} of "
-    f"them. A clock that scores fewer is paired with the baseline on its own part, and under {ENOUGH:.0%} it "
-    "is only named."
+    f"Clocks that score at least {NEARLY_ALL:.0%} of a set are all judged on the people whom they and the "
+    "baseline all score. A clock that scores fewer is compared with the baseline on just those whom it "
+    f"scores. One that scores under {ENOUGH:.0%} is listed, but not judged."
 )
 _ONLY_IN_CSV = ["title", "entry", "added_over_*", "c_over_age", "outcome", "cohort"]
 
@@ -46,7 +46,7 @@ def items(c: Context) -> Iterator[Item]:
     ]
     sets = " ".join(_described(c, board, contest) for contest in board.contests)
     drawing = forest(
-        "Harrell's C, less the baseline's",
+        "Harrell's C minus the baseline's",
         x="entry",
         y="c_over_baseline",
         reference=0,
@@ -56,12 +56,13 @@ def items(c: Context) -> Iterator[Item]:
     caption = f"{_PAIRED} Each set has its own scale. {sets}"
     yield Item("figure_1", "Every clock against the baseline", caption, [panel], same_as="table_1")
     caption = (
-        f"{_PAIRED} {_WHO} The gain ratio is a clock's gain in C over age, as a multiple of the baseline's. "
-        "C added is the league's, from Cox models cross-fitted among the set's people, and does not depend "
-        "on a clock's scale. Inputs leave out age and sex."
+        f"{_PAIRED} {_WHO} The gain ratio is how much a clock improves on the C of age alone, divided by "
+        "how much the baseline does. C added is how much the clock improves a Cox model of age and sex, "
+        "cross-fitted among the set's people, and does not depend on the clock's scale. Inputs counts the "
+        "clock's markers, without age and sex."
     )
     yield Item("table_1", "Leaderboard", caption, [means, *skipped], hidden=_ONLY_IN_CSV)
-    caption = f"{_WHO} Each row is a step that takes people away. {sets}"
+    caption = f"{_WHO} Each row is a step that excludes people. {sets}"
     yield Item("table_2", "Who was judged", caption, [ask(leaderboard.flow, thin=True)])
     if repeated := [one for one in each_split.requests if one.keys["split"].startswith("seed")]:
         caption = "The rows of table 1, before their means are taken. The splits' people overlap."

@@ -33,7 +33,7 @@ def _description(c: Context, q: Question) -> Iterator[Item]:
     drawing = plot("bins", "Age (years)", "Biological age (years)", col=["clock"], wrap=3, y="count")
     panel = Panel("Biological age against age", bins, drawing, min(len(q.clocks) / 3, 1), 1.9)
     caption = (
-        f"Counts {q.among(people)}, without the outer thousandth at each end. The line is a Diff of 0. "
+        f"Counts {q.among(people)}, without the most extreme 0.1% at each end. The line is a Diff of 0. "
         f"{THIN_BINS}"
     )
     yield Item("figure_4", panel.title, caption, [panel])
@@ -49,7 +49,8 @@ def _hazards(c: Context, q: Question) -> Iterator[Item]:
     height = 0.6 + 0.09 * len(q.clocks) * (len(q.models.adjustments) + 1)
     caption = (
         f"The hazard ratio for one year of Diff, with its 95% interval. {q.cox}, "
-        f"{q.among(people)}. A clock's sets use the same people. {q.adjusted}{q.imputed}{q.design}"
+        f"{q.among(people)}. For each clock, every adjustment set uses the same people. "
+        f"{q.adjusted}{q.imputed}{q.design}"
     )
     panel = Panel("Hazard ratios", hazards, drawing, height=height)
     yield from figure_and_table((1, 1), "Hazard ratios under each adjustment", caption, panel)

@@ -119,7 +119,7 @@ def methods(run: Run, labels: Labels) -> Iterator[str]:
         kind = "Rao-Wu bootstrap" if by_design else "bootstrap"
         interval = f", with a percentile interval from {own.resamples} {kind} samples" * bool(own.resamples)
         yield (
-            "The share mediated is one less the ratio of the log hazard ratios with and without "
+            "The share mediated is one minus the ratio of the log hazard ratios with and without "
             f"Diff{interval}. It assumes no unmeasured confounding, and hazard ratios are not collapsible."
         )
     sets = (
@@ -158,7 +158,9 @@ def _exposure_methods(
             "logistic regression."
         )
     if run.gives("up_to", "study"):
-        yield f"A number also entered by its {'weighted ' * by_design}quarters, closed on the right."
+        yield (
+            f"A numeric exposure also entered by its {'weighted ' * by_design}quarters, closed on the right."
+        )
     if any(
         table.get("term", table.index).astype(str).str.startswith("trend(").any()
         for table in run.tables["study"].values()
