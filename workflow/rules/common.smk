@@ -10,8 +10,7 @@ from snakemake.settings.types import DeploymentMethod
 from bioclocks.bundle import PACKAGE, ROOT
 from bioclocks.clocks import danhi
 from bioclocks.errors import BioclocksError
-from bioclocks.pipeline.batches import analysis_batches, drawing_batches, scoring_batches
-from bioclocks.pipeline.folder import fold_number
+from bioclocks.pipeline import batches
 from bioclocks.pipeline.freshness import code_fingerprint, settings_fingerprint
 from bioclocks.pipeline.layout import Layout
 from bioclocks.pipeline.leftovers import leftovers, remove_leftovers
@@ -41,7 +40,6 @@ def one_of(names):
 
 wildcard_constraints:
     cohort=one_of(settings.cohorts),
-    clock=one_of(clocks),
     section=one_of(layout.catalogue),
     part=r"(?:study/)?",
     fold=r"(?:fold_\d+/)?",
@@ -108,14 +106,6 @@ def by_content(paths):
 
 def tidying(wildcards):
     return [f"{WORK}/tidied.txt"] if leftovers(layout) else []
-
-
-def selecting_of(wildcards):
-    return clocks[wildcards.clock].selecting
-
-
-def training_of(wildcards):
-    return clocks[wildcards.clock].training
 
 
 def reported_if_png(output):

@@ -1,5 +1,4 @@
-# A rule for each batch, since its outputs are its own. pipeline/batches.py says which items share one.
-for batch in analysis_batches(layout):
+for batch in batches.analysis_batches(layout):
 
     # Cohorts, models and scores -> {section}/tables/{item}.csv and {section}/figures/{item}.csv
     rule:
@@ -25,7 +24,7 @@ for batch in analysis_batches(layout):
             "../scripts/analyse.py"
 
 
-for batch in drawing_batches(layout):
+for batch in batches.drawing_batches(layout):
 
     # {section}/figures/{item}.csv, and nothing else -> {item}.pdf and {item}.png
     rule:

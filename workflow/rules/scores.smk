@@ -1,4 +1,4 @@
-for batch in scoring_batches(layout):
+for batch in batches.scoring_batches(layout):
 
     # cohorts/{cohort}.parquet and models/{clock}.json -> work/scores/{cohort}/{clock}.parquet
     rule:

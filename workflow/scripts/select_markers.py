@@ -1,7 +1,8 @@
-from bioclocks.pipeline.folder import fold_number
-from bioclocks.pipeline.job import input_files, job
+from bioclocks.pipeline.job import job
+from bioclocks.pipeline.steps import due
 from bioclocks.pipeline.training import select_markers
 
-with job(snakemake) as (selection,):
-    fold = fold_number(snakemake.wildcards.fold)
-    select_markers(snakemake.params.selecting, input_files(snakemake), fold, selection)
+with job(snakemake) as outputs:
+    for step, (selection,) in due(snakemake, outputs):
+        selecting, fold = step.given
+        select_markers(selecting, step.files, fold, selection)

@@ -1,7 +1,8 @@
-from bioclocks.pipeline.folder import fold_number
-from bioclocks.pipeline.job import input_files, job
+from bioclocks.pipeline.job import job
+from bioclocks.pipeline.steps import due
 from bioclocks.pipeline.training import train_clock
 
-with job(snakemake) as (model,):
-    fold = fold_number(snakemake.wildcards.fold)
-    train_clock(snakemake.params.training, input_files(snakemake), fold, model)
+with job(snakemake) as outputs:
+    for step, (model,) in due(snakemake, outputs):
+        training, fold = step.given
+        train_clock(training, step.files, fold, model)
