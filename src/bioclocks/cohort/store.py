@@ -44,8 +44,8 @@ def _repeats(values: pa.ChunkedArray) -> bool:
     """Laboratory results are rounded, and as codes they are read several times faster than compressed."""
     if not pa.types.is_floating(values.type):
         return bool(pa.types.is_dictionary(values.type))
-    some = values[:2000].drop_null()
-    return 2 * len(some.unique()) < len(some)
+    some = values[:10_000].drop_null()
+    return len(some.unique()) < 0.9 * len(some)
 
 
 def write_blocks(blocks: Iterable[pd.DataFrame], path: Path, simulated: bool = False) -> None:
