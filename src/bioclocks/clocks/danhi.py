@@ -130,31 +130,28 @@ def check_model_ages(ages_by_sex: Mapping[str, Vector], model_ages: Sequence[int
         )
 
 
-def standardise_into(
-    design: Matrix, column: int, marker: Input, values: Vector, fewest: int
-) -> dict[str, float]:
-    """Fills one column of a design matrix, and returns what `assemble` needs to know of it."""
+def standardised(marker: Input, values: Vector, fewest: int) -> tuple[Vector, dict[str, float]]:
+    """One column of a design matrix, and what `assemble` needs to know of it."""
     (low, high), mean, sd = span(values, fewest), values.mean(), values.std()
     if values.min() == values.max():
         raise BioclocksError(f"{marker.name} is constant among DAnHI's training people. Check its column.")
-    design[:, column + 1] = (values - mean) / sd
-    return {"low": low, "high": high, "mean": mean, "sd": sd}
+    return (values - mean) / sd, {"low": low, "high": high, "mean": mean, "sd": sd}
 
 
 def assemble(
     inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mapping[str, Any]], fewest: int
 ) -> Danhi:
-    """For each sex: its `design` and `age`, the `columns` from standardise_into, and its `fits` in order."""
+    """For each sex: its `design` and `age`, the `columns` from `standardised`, and its `fits` in order."""
     ensembles = {}
     for sex, part in by_sex.items():
         back = unstandardise(
             *(np.array([column[key] for column in part["columns"]]) for key in ("mean", "sd"))
         )
-        standardised: list[Logistic] = []
+        on_design: list[Logistic] = []
         models: list[Logistic] = []
         for age, fit in enumerate(part["fits"], start=first_age):
             estimates = Estimates(np.array(fit["coefficients"]), np.array(fit["covariance"]))
-            for collection, terms in ((standardised, estimates), (models, estimates.transformed(back))):
+            for collection, terms in ((on_design, estimates), (models, estimates.transformed(back))):
                 collection.append(
                     Logistic(
                         age=age,
@@ -163,7 +160,7 @@ def assemble(
                         se=terms.se.tolist(),
                     )
                 )
-        scores = Ensemble(high_risk_from=0, models=standardised).scores(part["design"][:, 1:])
+        scores = Ensemble(high_risk_from=0, models=on_design).scores(part["design"][:, 1:])
         positive = scores[scores > 0]
         ensembles[sex] = Ensemble(
             high_risk_from=float(np.median(positive)) if len(positive) else 0, models=models
@@ -222,8 +219,10 @@ def fit(people: People, inputs: Sequence[Input], model_ages: Sequence[int] = PAP
     )
     by_sex = {}
     for sex, mask in rows.items():
-        design = np.ones((mask.sum(), len(inputs) + 1), order="F")
-        columns = [standardise_into(design, i, marker, x[mask, i], FEWEST) for i, marker in enumerate(inputs)]
+        design, columns = np.ones((mask.sum(), len(inputs) + 1), order="F"), []
+        for i, marker in enumerate(inputs):
+            design[:, i + 1], column = standardised(marker, x[mask, i], FEWEST)
+            columns.append(column)
         fits = _fit_in_turn(design, age[mask], model_ages, sex)
         by_sex[sex] = {"design": design, "age": age[mask], "columns": columns, "fits": fits}
     return assemble(inputs, model_ages[0], by_sex, FEWEST)

@@ -11,7 +11,8 @@ FEWEST = 5
 def span(values: Vector, fewest: int = FEWEST) -> tuple[float, float]:
     """From the `fewest`-th lowest to the `fewest`-th highest, each rounded unless that many share it."""
     rank = min(fewest - 1, (len(values) - 1) // 2)
-    low, high = np.partition(values, [rank, -1 - rank])[[rank, -1 - rank]].astype(float)
+    # NumPy finds one rank several times as fast as two at once.
+    low, high = (float(np.partition(values, place)[place]) for place in (rank, -1 - rank))
     digits = -int(np.floor(np.log10(((high - low) or abs(high) or 1) / 20)))
     ends = 0.0 - _upper_end(-values, -low, digits, fewest), _upper_end(values, high, digits, fewest)
     return min(ends), max(ends)

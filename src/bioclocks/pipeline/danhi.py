@@ -1,18 +1,21 @@
 """DAnHI's jobs on either side of its fits: the exclusions, the matrices that they map, and the model."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
+from numpy.lib.format import write_array_header_1_0
 
-from bioclocks.clocks.danhi import assemble, check_model_ages, standardise_into
+from bioclocks.clocks.danhi import assemble, check_model_ages, standardised
 from bioclocks.clocks.training import Training
 from bioclocks.cohort.filters import Exclusions
 from bioclocks.cohort.split import trains
 from bioclocks.cohort.store import read_columns, write_blocks
+from bioclocks.stats.arrays import Vector
 
 
 def write_exclusions(exclusions: Exclusions, cohort: Path, output: Path) -> None:
@@ -31,21 +34,31 @@ def write_design(
     age, draw = people["age"].to_numpy(), people["draw"].to_numpy()
     rows = {sex: np.flatnonzero(chosen & (people["sex"] == sex).to_numpy()) for sex in sexes}
     check_model_ages({sex: age[own] for sex, own in rows.items()}, training.settings["model_ages"])
-    columns: dict[str, list[dict[str, float]]] = {}
-    for (sex, own), output in zip(rows.items(), outputs, strict=True):
-        # In order of each person's draw, the model does not depend on the order of the file.
-        own = own[np.argsort(draw[own])]
-        design = np.ones((len(own), len(training.inputs) + 2), order="F")
-        design[:, -1] = age[own]
-        columns[sex] = [
-            standardise_into(
-                design, i, marker, read([marker.name])[marker.name].to_numpy()[own], training.fewest
-            )
-            for i, marker in enumerate(training.inputs)
-        ]
-        np.save(output, design)
-        del design
+    # In order of each person's draw, the model does not depend on the order of the file.
+    rows = {sex: own[np.argsort(draw[own])] for sex, own in rows.items()}
+    columns: dict[str, list[dict[str, float]]] = {sex: [] for sex in sexes}
+    with ExitStack() as stack:
+        # Column by column, so that each marker is read once and no matrix is held whole.
+        streams = {
+            sex: stack.enter_context(path.open("wb")) for sex, path in zip(sexes, outputs, strict=True)
+        }
+        for sex, own in rows.items():
+            shape = len(own), len(training.inputs) + 2
+            write_array_header_1_0(streams[sex], {"descr": "<f8", "fortran_order": True, "shape": shape})
+            _append(streams[sex], np.ones(len(own)))
+        for marker in training.inputs:
+            everyone = read([marker.name])[marker.name].to_numpy()
+            for sex, own in rows.items():
+                values, column = standardised(marker, everyone.take(own), training.fewest)
+                _append(streams[sex], values)
+                columns[sex].append(column)
+        for sex, own in rows.items():
+            _append(streams[sex], age[own])
     return columns
+
+
+def _append(stream: BinaryIO, values: Vector) -> None:
+    stream.write(values.astype("<f8", copy=False).data)
 
 
 def write_model(
