@@ -1,6 +1,7 @@
 """The workflow's own Parquet files: cohorts, omics tables and scores."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -60,7 +61,13 @@ def write_blocks(blocks: Iterable[pd.DataFrame], path: Path, simulated: bool = F
     ]
     schema = pa.schema(fields, {"data": "simulated"} if simulated else None)
     coded = [name for name, values in zip(first.column_names, first.columns, strict=True) if _repeats(values)]
-    with pq.ParquetWriter(path, schema, use_dictionary=coded, write_statistics=False) as writer:
-        writer.write_table(first.cast(schema), BLOCK_ROWS)
+    with (
+        pq.ParquetWriter(path, schema, use_dictionary=coded, write_statistics=False) as writer,
+        ThreadPoolExecutor(1) as behind,
+    ):
+        # Each block is encoded while the next is made.
+        writing = behind.submit(writer.write_table, first.cast(schema), BLOCK_ROWS)
         for table in tables:
-            writer.write_table(table.cast(schema), BLOCK_ROWS)
+            writing.result()
+            writing = behind.submit(writer.write_table, table.cast(schema), BLOCK_ROWS)
+        writing.result()
