@@ -1,9 +1,11 @@
 """Run as a plain command: unpickling Snakemake's own object would take a fifth of each fit's time."""
 
+import gc
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+gc.disable()  # a fit leaves no garbage, and looking for it slows NumPy's import
 library, design, output, log = sys.argv[1:]
 sys.path.append(library)  # a job's conda environment has the libraries but not bioclocks
 
