@@ -76,6 +76,16 @@ def test_worked_cases(model, case, expected):
     )
 
 
+@pytest.mark.parametrize("rows", [400, 4000])
+def test_danhi_finds_the_same_models_from_each_other_as_from_zero(adults, rows):
+    men = adults[adults["sex"] == "M"][:rows]
+    x, age = np.column_stack([np.ones(len(men)), men[danhi.MARKERS]]), men["age"].to_numpy()
+    for model in fit("danhi", men, model_ages=(30, 70)).ensembles["male"].models[::10]:
+        expected = Logit(age >= model.age, x).fit(disp=False)
+        assert_allclose(model.coefficients, expected.params, atol=1e-7)
+        assert_allclose(model.se, expected.bse, rtol=1e-4)
+
+
 def test_danhi_follows_its_equations(adults):
     men = adults[adults["sex"] == "M"]
     x, expected = add_constant(men[danhi.MARKERS]), 0

@@ -196,12 +196,18 @@ def assemble(
 
 
 def _fit_in_turn(design: Matrix, age: Vector, model_ages: Sequence[int], sex: str) -> list[dict[str, Any]]:
-    """Each fit starts from the last one, with the intercept a step further. That halves its steps."""
+    """Each fit starts a Newton step from the last, which needs only the people who change sides.
+
+    That step's error changes slowly with age, so the last one's is allowed for. Two passes then do for six.
+    """
     fits: list[dict[str, Any]] = []
+    start = stepped = None
     for model_age in range(model_ages[0], model_ages[1] + 1):
-        last = np.array([fit["coefficients"] for fit in fits[-2:]])
-        start = np.r_[2 * last[-1, 0] - last[0, 0], last[-1, 1:]] if fits else None
-        fits.append(fit_model_age(design, age, model_age, sex, start))
+        fits.append(fit := fit_model_age(design, age, model_age, sex, start))
+        found, leaving = np.array(fit["coefficients"]), (age >= model_age) & (age < model_age + 1)
+        error = 0 if stepped is None else found - stepped
+        stepped = found - np.array(fit["covariance"]) @ (leaving @ design)
+        start = stepped + error
     return fits
 
 

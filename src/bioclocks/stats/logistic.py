@@ -12,7 +12,7 @@ PILOT_FROM_ROWS = 100_000
 PILOT_STRIDE = 25
 SKETCH_STRIDE = 8
 # After such a step, a coefficient is off by its square, and a standard error by about that share.
-LAST_STEP_AMONG_MANY = 1e-4
+LAST_STEP_AMONG_MANY, LAST_STEP_FROM_NEARBY = 1e-4, 2e-5
 
 
 def expit(log_odds: Vector) -> Vector:
@@ -25,10 +25,12 @@ def fit_logistic(
     design: Matrix, outcome: Mask, weights: Vector | None = None, start: Vector | None = None
 ) -> Fit:
     """`design` holds a column of ones, then standardised predictors. Column-major is fastest."""
-    start = np.zeros(design.shape[1]) if start is None else start
-    tolerance = 1e-6
+    if start is not None:
+        with suppress(FitError):  # it may have been too far out for the information to be of use
+            return maximise(partial(_derivatives, design, outcome, weights), start, LAST_STEP_FROM_NEARBY)
+    start, tolerance = np.zeros(design.shape[1]), 1e-6
     if len(design) >= PILOT_FROM_ROWS:
-        # A thinned sample can separate where the whole does not; the start then stays as it is.
+        # A thinned sample can separate where the whole does not; the start is then zero.
         with suppress(FitError):
             thinned = None if weights is None else weights[::PILOT_STRIDE]
             pilot = np.asfortranarray(design[::PILOT_STRIDE]), outcome[::PILOT_STRIDE], thinned
@@ -47,20 +49,22 @@ def _derivatives(
     """The likelihood and gradient are exact. The information is from one block in `stride`."""
     terms, sampled = len(coefficients), 0
     loglik, gradient, information = 0.0, np.zeros(terms), np.zeros((terms, terms))
-    for first in range(0, len(design), BLOCK_ROWS):
+    size = 5 * BLOCK_ROWS if stride == 1 else BLOCK_ROWS  # a sketch is better for being spread widely
+    for first in range(0, len(design), size):
         y: np.ndarray
-        x, y = design[first : first + BLOCK_ROWS].T, outcome[first : first + BLOCK_ROWS]
+        x, y = design[first : first + size].T, outcome[first : first + size]
         log_odds = np.minimum(coefficients @ x, 700)
         odds = np.exp(log_odds)
         total = 1 + odds
         probability = odds / total
         log_total = np.log(total)
         if weights is not None:
-            weight = weights[first : first + BLOCK_ROWS]
+            weight = weights[first : first + size]
             y, probability, log_total = weight * y, weight * probability, weight * log_total
         loglik += log_odds @ y - log_total.sum()
         gradient += x @ (y - probability)
-        if first % (stride * BLOCK_ROWS) == 0:
-            information += (x * (probability / total)) @ x.T
+        if first % (stride * size) == 0:
+            weighted = x * np.sqrt(probability / total)
+            information += weighted @ weighted.T
             sampled += len(y)
     return Derivatives(loglik, gradient, information * (len(design) / sampled))
