@@ -38,7 +38,7 @@ SHAPES = 3
 RISK_POWER, OTHER_SEX = 0.25, 0.05
 MOST_PERIODS = 60
 # How stale the information may be in each round of tuning. Each round forgets most of the last one's error.
-FIRST_DRIFT, TUNING_DRIFTS = 0.3, np.geomspace(0.03, 0.0001, 8)
+FIRST_DRIFT, TUNING_DRIFTS = 0.3, np.geomspace(0.01, 1e-5, 8)
 # The penalties and the markers' covariance are learnt from at most this many, and the curves from everyone.
 MOST_AT_ONCE = 60_000
 FITTED_AT_ONCE = 12_000
