@@ -14,8 +14,8 @@ for batch in batches.selection_batches(layout):
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=growing(1000, 20),
-            runtime=growing(10, 0.1),
+            mem_mb=growing(1000, 40),
+            runtime=growing(10, 0.2),
         params:
             batch=batch,
             fingerprints=watching_steps(batch, "select_markers.py"),
@@ -40,8 +40,8 @@ for batch in batches.training_batches(layout):
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=growing(800, 25),
-            runtime=growing(10, 0.05),
+            mem_mb=growing(800, 50),
+            runtime=growing(10, 0.1),
         params:
             batch=batch,
             fingerprints=watching_steps(batch, "train.py"),

@@ -16,7 +16,7 @@ if DANHI:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=growing(600, 1.5),
+            mem_mb=growing(600, 3),
             runtime=growing(5, 0.01),
         params:
             exclusions=DANHI.exclusions,
@@ -39,7 +39,7 @@ if DANHI:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=growing(600, 3),
+            mem_mb=growing(600, 4),
             runtime=growing(5, 0.01),
         params:
             training=DANHI.training,

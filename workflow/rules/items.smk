@@ -14,8 +14,8 @@ for batch in batches.analysis_batches(layout):
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=growing(1000, 6),
-            runtime=growing(20, 0.03),
+            mem_mb=growing(1000, 12),
+            runtime=growing(20, 0.06),
         params:
             batch=batch,
             fingerprints=watching_steps(batch, "analyse.py"),

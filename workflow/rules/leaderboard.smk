@@ -15,8 +15,8 @@ for round_name, one_round in layout.leaderboard.rounds.items():
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=growing(1500, 25),
-            runtime=growing(30, 0.5),
+            mem_mb=growing(1500, 50),
+            runtime=growing(30, 1),
         params:
             round=handing(one_round, retrainings),
             settings=settings_fingerprint(one_round, retrainings),
