@@ -1,14 +1,17 @@
 """Whole studies of the usual size, on two cores: beside an earlier release, and beside R."""
 
 import argparse
+import compileall
 import io
 import subprocess
+import sys
 import tarfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import yaml
 from cases import HERE, PHENOAGE, surveyed
 from measure import Run, measure, print_header, print_row, snakemake
@@ -25,6 +28,8 @@ def papers(options: argparse.Namespace, folder: Path) -> Comparisons:
     archive = subprocess.run(["git", "archive", options.release], cwd=ROOT, capture_output=True, check=True)
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as release:
         release.extractall(folder, filter="data")
+    for root in (ROOT, folder):
+        compile_code(root, folder)
 
     def both(file: str, *targets: str, **changes: object) -> list[Timed]:
         """Each release runs its own study file."""
@@ -64,8 +69,17 @@ def exposure(options: argparse.Namespace, folder: Path) -> Comparisons:
     )
 
 
+def compile_code(root: Path, folder: Path) -> None:
+    """Python's and Numba's, which a release does once and keeps."""
+    compileall.compile_dir(root / "src", quiet=1)
+    table = np.random.default_rng(0).random((500, 5))
+    np.save(folder / "table.npy", np.column_stack([table[:, 0], table[:, 1].round(), table[:, 2:]]))
+    for task in ("concordance", "lasso"):
+        command = [sys.executable, root / "benchmarks/ours.py", task, "table.npy"]
+        measure(*command, folder=folder, PYTHONPATH=str(root / "src"))
+
+
 def quickest(timed: Timed, repeats: int) -> Run:
-    """The first run of a release also compiles its code."""
     runs = []
     for _ in range(repeats):
         with TemporaryDirectory() as folder:
@@ -79,7 +93,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", help=f"any of: {', '.join(cases)}")
     parser.add_argument("--nhanes", type=Path, default=Path("resources/nhanes"), help="CDC's files")
     parser.add_argument("--release", default="a54ebe1", help="a commit of this repository")
-    parser.add_argument("--repeats", type=int, default=2, help="the quickest counts")
+    parser.add_argument("--repeats", type=int, default=1, help="the quickest counts")
     parser.add_argument("--seed", type=int, default=2024)
     options = parser.parse_args()
     print_header(["Work", "Peer", "Ours", "Peer's", "Ratio", "Target"])

@@ -1,6 +1,7 @@
 """DAnHI (Yoo et al. 2024): for each sex, one logistic model for each age from 26 to 75."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from bioclocks.stats.arrays import Matrix, Vector
 from bioclocks.stats.estimates import EVENTS_PER_PARAMETER, Estimates
 from bioclocks.stats.logistic import BLOCK_ROWS, expit
 from bioclocks.stats.newton import unstandardise
+from bioclocks.stats.threads import two_at_a_time
 
 SOURCE = "Yoo J, Hur J, Yoo J, Jurivich D, Lee KJ. GeroScience 2024;46:3387-3403"
 MARKERS = [
@@ -142,30 +144,8 @@ def assemble(
     inputs: Sequence[Input], first_age: int, by_sex: Mapping[Any, Mapping[str, Any]], fewest: int
 ) -> Danhi:
     """For each sex: its `design` and `age`, the `columns` from `standardised`, and its `fits` in order."""
-    ensembles = {}
-    for sex, part in by_sex.items():
-        back = unstandardise(
-            *(np.array([column[key] for column in part["columns"]]) for key in ("mean", "sd"))
-        )
-        on_design: list[Logistic] = []
-        models: list[Logistic] = []
-        for age, fit in enumerate(part["fits"], start=first_age):
-            estimates = Estimates(np.array(fit["coefficients"]), np.array(fit["covariance"]))
-            for collection, terms in ((on_design, estimates), (models, estimates.transformed(back))):
-                collection.append(
-                    Logistic(
-                        age=age,
-                        cutoff=fit["cutoff"],
-                        coefficients=terms.values.tolist(),
-                        se=terms.se.tolist(),
-                    )
-                )
-        scores = Ensemble(high_risk_from=0, models=on_design).scores(part["design"][:, 1:])
-        positive = scores[scores > 0]
-        ensembles[sex] = Ensemble(
-            high_risk_from=float(np.median(positive)) if len(positive) else 0, models=models
-        )
     parts = list(by_sex.values())
+    ensembles = dict(zip(by_sex, two_at_a_time(partial(_ensemble, first_age), parts), strict=True))
     sizes = [len(part["age"]) for part in parts]
     learnt = []
     for marker, *columns in zip(inputs, *(part["columns"] for part in parts), strict=True):
@@ -193,6 +173,20 @@ def assemble(
         ensembles=ensembles,
         provenance=Provenance(people=sum(sizes), notes=notes),
     )
+
+
+def _ensemble(first_age: int, part: Mapping[str, Any]) -> Ensemble:
+    back = unstandardise(*(np.array([column[key] for column in part["columns"]]) for key in ("mean", "sd")))
+    on_design: list[Logistic] = []
+    models: list[Logistic] = []
+    for age, fit in enumerate(part["fits"], start=first_age):
+        estimates = Estimates(np.array(fit["coefficients"]), np.array(fit["covariance"]))
+        for collection, terms in ((on_design, estimates), (models, estimates.transformed(back))):
+            coefficients, se = terms.values.tolist(), terms.se.tolist()
+            collection.append(Logistic(age=age, cutoff=fit["cutoff"], coefficients=coefficients, se=se))
+    scores = Ensemble(high_risk_from=0, models=on_design).scores(part["design"][:, 1:])
+    positive = scores[scores > 0]
+    return Ensemble(high_risk_from=float(np.median(positive)) if len(positive) else 0, models=models)
 
 
 def _fit_in_turn(design: Matrix, age: Vector, model_ages: Sequence[int], sex: str) -> list[dict[str, Any]]:

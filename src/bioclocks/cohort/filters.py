@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,8 @@ import pandas as pd
 from bioclocks.cohort.columns import DISEASES
 from bioclocks.cohort.endpoints import NOT_NATURAL
 from bioclocks.cohort.store import Reader
-from bioclocks.stats.arrays import Mask
+from bioclocks.stats.arrays import Index, Mask
+from bioclocks.stats.threads import two_at_a_time
 
 
 @dataclass(frozen=True)
@@ -41,15 +44,19 @@ class Exclusions:
             yield "baseline_disease", (people[diseases] == 1).any(axis=1)
         if "cause" in people and self.extrinsic_deaths == "exclude":
             yield "extrinsic_death", people["cause"].isin(NOT_NATURAL)
-        yield "incomplete", np.logical_or.reduce([read([name])[name].isna() for name in self.markers])
+        gaps = two_at_a_time(lambda name: read([name])[name].isna().to_numpy(), self.markers)
+        yield "incomplete", reduce(np.logical_or, gaps)
 
-    def _outliers(self, read: Reader, sex: pd.Series) -> Mask:
+    def _outliers(self, read: Reader, sex: pd.Series) -> Index:
         groups = [rows for name in self.sexes if len(rows := np.flatnonzero(sex == name))]
-        outlier, tail = np.zeros(len(sex), dtype=bool), self.outlier_percent / 100
-        for name in self.markers:
-            everyone = read([name])[name].to_numpy()
+        tail = self.outlier_percent / 100
+
+        def beyond(name: str) -> list[Index]:
+            everyone, found = read([name])[name].to_numpy(), []
             for rows in groups:
-                values = everyone[rows]
+                values = everyone.take(rows)
                 low, high = np.quantile(values, [tail, 1 - tail])
-                outlier[rows[(values < low) | (values > high)]] = True
-        return outlier
+                found.append(rows[(values < low) | (values > high)])
+            return found
+
+        return np.concatenate([np.array([], dtype=int), *chain(*two_at_a_time(beyond, self.markers))])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -50,8 +51,8 @@ def _repeats(values: pa.ChunkedArray) -> bool:
 
 
 def write_blocks(blocks: Iterable[pd.DataFrame], path: Path, simulated: bool = False) -> None:
-    tables = (pa.Table.from_pandas(block, preserve_index=False, nthreads=1) for block in blocks)
-    first = next(tables)
+    blocks, as_table = iter(blocks), partial(pa.Table.from_pandas, preserve_index=False, nthreads=1)
+    first = as_table(next(blocks))
     # A block's categories can outgrow the index type that the first block needed.
     fields = [
         field.with_type(pa.dictionary(pa.int32(), pa.string()))
@@ -67,7 +68,9 @@ def write_blocks(blocks: Iterable[pd.DataFrame], path: Path, simulated: bool = F
     ):
         # Each block is encoded while the next is made.
         writing = behind.submit(writer.write_table, first.cast(schema), BLOCK_ROWS)
-        for table in tables:
+        for block in blocks:
             writing.result()
-            writing = behind.submit(writer.write_table, table.cast(schema), BLOCK_ROWS)
+            writing = behind.submit(
+                lambda own: writer.write_table(as_table(own).cast(schema), BLOCK_ROWS), block
+            )
         writing.result()

@@ -11,11 +11,13 @@ import pandas as pd
 from numpy.lib.format import write_array_header_1_0
 
 from bioclocks.clocks.danhi import assemble, check_model_ages, standardised
+from bioclocks.clocks.inputs import Input
 from bioclocks.clocks.training import Training
 from bioclocks.cohort.filters import Exclusions
 from bioclocks.cohort.split import trains
 from bioclocks.cohort.store import read_columns, write_blocks
 from bioclocks.stats.arrays import Vector
+from bioclocks.stats.threads import two_at_a_time
 
 
 def write_exclusions(exclusions: Exclusions, cohort: Path, output: Path) -> None:
@@ -37,6 +39,11 @@ def write_design(
     # In order of each person's draw, the model does not depend on the order of the file.
     rows = {sex: own[np.argsort(draw[own])] for sex, own in rows.items()}
     columns: dict[str, list[dict[str, float]]] = {sex: [] for sex in sexes}
+
+    def of_each_sex(marker: Input) -> dict[str, tuple[Vector, dict[str, float]]]:
+        everyone = read([marker.name])[marker.name].to_numpy()
+        return {sex: standardised(marker, everyone.take(own), training.fewest) for sex, own in rows.items()}
+
     with ExitStack() as stack:
         # Column by column, so that each marker is read once and no matrix is held whole.
         streams = {
@@ -46,10 +53,8 @@ def write_design(
             shape = len(own), len(training.inputs) + 2
             write_array_header_1_0(streams[sex], {"descr": "<f8", "fortran_order": True, "shape": shape})
             _append(streams[sex], np.ones(len(own)))
-        for marker in training.inputs:
-            everyone = read([marker.name])[marker.name].to_numpy()
-            for sex, own in rows.items():
-                values, column = standardised(marker, everyone.take(own), training.fewest)
+        for by_sex in two_at_a_time(of_each_sex, training.inputs):
+            for sex, (values, column) in by_sex.items():
                 _append(streams[sex], values)
                 columns[sex].append(column)
         for sex, own in rows.items():

@@ -1,6 +1,7 @@
 """The jobs that score a cohort, a block at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from bioclocks.clocks.registry import Untrained, load_model
 from bioclocks.clocks.scoring import Scoring, side_by_side
 from bioclocks.cohort.store import column_names, read_blocks, write_blocks
+from bioclocks.stats.threads import two_at_a_time
 
 
 def score_cohort(scoring: Scoring, files: Mapping[str, Sequence[Path]], output: Path) -> None:
@@ -27,7 +29,7 @@ def score_cohort(scoring: Scoring, files: Mapping[str, Sequence[Path]], output: 
     if omics:
         tables.append(block.add_prefix("feature:") for block in read_blocks(omics, list(features)))
     blocks = (pd.concat(parts, axis=1, copy=False) for parts in zip(*tables, strict=True))
-    write_blocks((scoring.score(people, models) for people in blocks), output)
+    write_blocks(two_at_a_time(partial(scoring.score, models=models), blocks), output)
 
 
 def collect_scores(

@@ -1,0 +1,20 @@
+"""A second core for a large cohort's blocks or columns. NumPy and Arrow let another thread run meanwhile."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+
+def two_at_a_time(function: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
+    """As `map`. An executor's own would take all the parts into memory at once."""
+    running: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(2) as pool:
+        for part in parts:
+            running.append(pool.submit(function, part))
+            if len(running) > 2:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
