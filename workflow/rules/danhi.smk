@@ -2,16 +2,18 @@ DANHI = clocks[danhi.RECIPE.name] if settings.danhi else None
 
 if DANHI:
     SEXES, (FIRST_AGE, LAST_AGE) = settings.danhi.sexes, settings.danhi.model_ages
-    DESIGNS = [f"{WORK}/danhi/{{fold}}{sex}.npy" for sex in SEXES]
+    FOLDS = ["", *(f"fold_{number}/" for number in layout.folds(DANHI.trained_in, DANHI.name) if number)]
 
     rule danhi_exclusions:
-        """Each row's first reason for exclusion, from which the flow is counted."""
+        """In another cohort, each row's first reason for exclusion, from which the flow is counted."""
         input:
             cohort=f"{OUT}/cohorts/{{cohort}}.parquet",
         output:
             exclusions=f"{WORK}/exclusions/{{cohort}}.parquet",
         log:
             f"{LOGS}/danhi/exclusions/{{cohort}}.log",
+        wildcard_constraints:
+            cohort=one_of(name for name in settings.cohorts if name != DANHI.trained_in),
         conda:
             ENVIRONMENT
         threads: 1
@@ -26,24 +28,26 @@ if DANHI:
             "../scripts/danhi_exclusions.py"
 
     rule danhi_design:
-        """The training matrices. It stops the run before the fits if a model age cannot be fitted."""
+        """The training cohort's exclusions and matrices. It stops the run if a model age cannot be fitted."""
         input:
             cohort=f"{OUT}/cohorts/{DANHI.trained_in}.parquet",
-            exclusions=f"{WORK}/exclusions/{DANHI.trained_in}.parquet",
         output:
-            columns=f"{WORK}/danhi/{{fold}}columns.json",
-            designs=DESIGNS,
+            exclusions=f"{WORK}/exclusions/{DANHI.trained_in}.parquet",
+            columns=[f"{WORK}/danhi/{fold}columns.json" for fold in FOLDS],
+            designs=[f"{WORK}/danhi/{fold}{sex}.npy" for fold in FOLDS for sex in SEXES],
         log:
-            f"{LOGS}/danhi/{{fold}}design.log",
+            f"{LOGS}/danhi/design.log",
         conda:
             ENVIRONMENT
         threads: 1
         resources:
             mem_mb=growing(600, 4),
-            runtime=growing(5, 0.01),
+            runtime=growing(5, 0.02 * len(FOLDS)),
         params:
+            exclusions=DANHI.exclusions,
             training=DANHI.training,
-            settings=settings_fingerprint(DANHI.training),
+            folds=FOLDS,
+            settings=settings_fingerprint(DANHI.exclusions, DANHI.training),
             code=code_fingerprint("danhi_design.py"),
         script:
             "../scripts/danhi_design.py"
@@ -77,7 +81,7 @@ if DANHI:
         """The fits as one model file."""
         input:
             columns=f"{WORK}/danhi/{{fold}}columns.json",
-            designs=DESIGNS,
+            designs=[f"{WORK}/danhi/{{fold}}{sex}.npy" for sex in SEXES],
             fits=[
                 f"{WORK}/danhi/{{fold}}{sex}/{age}.json"
                 for sex in SEXES

@@ -1,6 +1,7 @@
 """Run as a plain command: unpickling Snakemake's own object would take a fifth of each fit's time."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,3 +19,4 @@ with job(SimpleNamespace(rule="danhi_fit", output=[output], log=[log])) as (fit_
     matrix = np.asarray(np.load(design, mmap_mode="r"))
     age, sex = int(Path(output).stem), Path(design).stem
     write_json(fit_path, fit_model_age(matrix[:, :-1], matrix[:, -1], age, sex))
+os._exit(0)  # all is written, and taking NumPy down would add a twentieth to the job

@@ -63,7 +63,7 @@ class CanonicalBlocks:
             self.hashes.append(hash_ids(people["id"], self.seed))
             self._check_size(self.rows)
             assign_split(people, self.hashes[-1], self.split)
-            self.missing.update({name: int(people[name].isna().sum()) for name in people})
+            self.missing.update({name: int(np.count_nonzero(people[name].isna())) for name in people})
             for name, seen in self.levels.items():
                 values = people[self.cohort.variables[name]].dropna().unique()
                 seen.update(values[:2] if self.cohort.covariates[name].reference is None else values)

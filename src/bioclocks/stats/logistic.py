@@ -34,7 +34,7 @@ def fit_logistic(
         with suppress(FitError):
             thinned = None if weights is None else weights[::PILOT_STRIDE]
             pilot = np.asfortranarray(design[::PILOT_STRIDE]), outcome[::PILOT_STRIDE], thinned
-            start = maximise(partial(_derivatives, *pilot), start, tolerance=0.02).values
+            start = maximise(partial(_derivatives, *pilot, stride=2), start, tolerance=0.02).values
             # The information is two thirds of a pass's work, and a sketch of it steers as well.
             start = maximise(
                 partial(_derivatives, design, outcome, weights, stride=SKETCH_STRIDE), start, 5e-3
@@ -46,14 +46,15 @@ def fit_logistic(
 def _derivatives(
     design: Matrix, outcome: Mask, weights: Vector | None, coefficients: Vector, stride: int = 1
 ) -> Derivatives:
-    """The likelihood and gradient are exact. The information is from one block in `stride`."""
+    """With a `stride`, a sketch: in single precision, with the information from one block in so many."""
     terms, sampled = len(coefficients), 0
     loglik, gradient, information = 0.0, np.zeros(terms), np.zeros((terms, terms))
     size = 5 * BLOCK_ROWS if stride == 1 else BLOCK_ROWS  # a sketch is better for being spread widely
+    precision = np.float64 if stride == 1 else np.float32
     for first in range(0, len(design), size):
         y: np.ndarray
         x, y = design[first : first + size].T, outcome[first : first + size]
-        log_odds = np.minimum(coefficients @ x, 700)
+        log_odds = np.minimum(coefficients @ x, 700 if stride == 1 else 80, dtype=precision)
         odds = np.exp(log_odds)
         total = 1 + odds
         probability = odds / total
@@ -61,7 +62,7 @@ def _derivatives(
         if weights is not None:
             weight = weights[first : first + size]
             y, probability, log_total = weight * y, weight * probability, weight * log_total
-        loglik += log_odds @ y - log_total.sum()
+        loglik += float(log_odds @ y - log_total.sum())
         gradient += x @ (y - probability)
         if first % (stride * size) == 0:
             weighted = x * np.sqrt(probability / total)
