@@ -1,16 +1,19 @@
-"""Each feature through the command line and Python, on simulated people, at several sizes."""
+"""Each feature through the command line, Python and the workflow, on simulated people, at several sizes."""
 
 import argparse
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow.csv
-from measure import Run, measure, print_header, print_row
+import yaml
+from measure import Run, measure, print_header, print_row, snakemake
 
+from bioclocks.cli.propose import propose_study
 from bioclocks.clocks.registry import recipes
 from bioclocks.cohort.cohort import Simulation
 from bioclocks.markers.dictionary import dictionary
@@ -57,6 +60,16 @@ def calls() -> Iterator[tuple[str, str]]:
         yield f"`associate`, every table, {resamples} resamples", f"dict({association}.tables)"
 
 
+def studies() -> Iterator[tuple[str, dict]]:
+    """Each runs from the CSV file to its report."""
+    yield "Two published clocks, with the evidence", {"name": "evidence", "clocks": ["phenoage", "gold_nhanes"]}
+    question = {"cohort": "people", "exposures": ["smoking"]}
+    alone = {"evidence": False}
+    yield "An exposure, 200 resamples", {"name": "exposure", "clocks": ["phenoage"], "study": question} | alone
+    yield "DAnHI's paper", {"name": "danhi", "danhi": {"cohort": "people"}} | alone
+    yield "GOLD's paper, with every comparator", {"name": "gold", "gold": {"cohort": "people"}} | alone
+
+
 def write_people(folder: Path, size: int, seed: int) -> None:
     people = pd.concat(simulate(Simulation(design="survey", people=size), seed), ignore_index=True)
     # GOLD spline's shipped model expects a urine test, which the simulator lacks.
@@ -69,7 +82,10 @@ def write_people(folder: Path, size: int, seed: int) -> None:
     )
 
 
-def run(way: str, work: list[str] | str, folder: Path) -> Run:
+def run(way: str, work: Any, folder: Path) -> Run:
+    if way == "Workflow":
+        (cohort,) = yaml.safe_load(propose_study("timed", folder / "people.csv", "people.csv"))["cohorts"].values()
+        return snakemake(work | {"cohorts": {"people": cohort | {"simulated": True}}}, folder=folder)
     if way == "Python":
         return measure(sys.executable, "-c", _TIMED.format(work), folder=folder).self_timed()[0]
     return measure(Path(sys.executable).with_name("bioclocks"), *work, folder=folder)
@@ -87,9 +103,9 @@ def main() -> None:
             folder.mkdir()
             write_people(folder, size, options.seed)
         print_header(["Through", "Feature (simulated data)", *(f"{size:,} people" for size in options.sizes)])
-        for way, features in (("Command line", commands()), ("Python", calls())):
+        for way, features in (("Command line", commands()), ("Python", calls()), ("Workflow", studies())):
             for title, work in features:
-                if not options.words or any(word in title for word in options.words):
+                if not options.words or any(word in f"{way} {title}" for word in options.words):
                     runs = [run(way, work, folder) for folder in folders]
                     print_row(
                         [way, title, *(f"{own.seconds:.2f} s, {own.megabytes:,.0f} MB" for own in runs)]

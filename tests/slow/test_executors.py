@@ -143,7 +143,7 @@ def test_a_run_killed_at_ten_random_moments_resumes_to_the_same_results(study, l
             text=True,
             start_new_session=True,
         )
-        started = any("Execute" in line for line in process.stderr)
+        started = any("Running" in line for line in process.stderr)
         time.sleep(rng.uniform(0, 3))
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)

@@ -73,7 +73,7 @@ def followed(tmp_path_factory):
     }
     gold = {"cohort": "clinic", "markers": ["rdw", "albumin"]}
     study = Study(folder, cohorts={"clinic": spec}, clocks=["earlier.json"], gold=gold, study=question)
-    study.run("study")
+    study.printed = study.run("study")
     return study
 
 
@@ -81,6 +81,7 @@ def test_the_study_target_trains_and_scores_only_the_studys_clocks_and_ends_in_i
     names = {"gold", "phenoage", "earlier"}  # the saved model is a Light, as is one that `gold` would train
     assert {path.stem for path in (followed.out / "models").iterdir()} == names
     assert {path.stem for path in (followed.out / "work/scores/clinic").iterdir()} == {*names, "epigenetic"}
+    assert followed.printed.endswith("Done. The report is results/test/study/report.html\n")
     page = (followed.out / "study/report.html").read_text()
     assert 'id="study_figure_1"' in page and 'id="gold' not in page and 'id="evidence' not in page
     assert "published formula is here clamped at 5 SD" in page and "Mahalanobis" not in page

@@ -124,11 +124,15 @@ def redone(study, log):
     return re.findall(r"Making results/test/(.*)", (study.out / "logs" / log).read_text())
 
 
-def test_a_job_of_many_items_redoes_only_those_that_changed_unless_it_is_forced(study, tmp_path):
+def test_a_job_of_many_items_redoes_only_those_that_changed_or_were_deleted_or_forced(study, tmp_path):
     table = "results/test/danhi/tables/table_s3.csv"
     every = redone(study, "analyse/danhi_survival.log")
     study.run(table, "--forcerun", "analyse_danhi_survival")
     assert redone(study, "analyse/danhi_survival.log") == every
+
+    (study.folder / table).unlink()
+    study.run(table)
+    assert redone(study, "analyse/danhi_survival.log") == ["danhi/tables/table_s3.csv"]
 
     before = study.results()
     study.config = merge(study.config, {"evaluation": {"horizon": 5}})

@@ -1,6 +1,5 @@
 import json
 import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from bioclocks.pipeline.layout import Layout
 from bioclocks.pipeline.leftovers import leftovers, remove_leftovers
 from bioclocks.pipeline.memory import checksums, records_name
 from bioclocks.pipeline.progress import Progress, show_progress
+from bioclocks.pipeline.steps import forget
 from bioclocks.sources.nhanes.files import supplied_files
 from bioclocks.study.config import read_study_file
 

@@ -12,10 +12,10 @@ if (
 
 onstart:
     if workflow.local_exec:
-        # Snakemake's limit on submissions leaves a timer running for each finished job: a tenth of a small run.
+        # Its limit on submissions leaves a timer running for each finished job: a tenth of a small run.
         workflow.scheduler.job_rate_limiter = None
-    if workflow.dag_settings.forcerun or workflow.dag_settings.forcetargets:
-        shutil.rmtree(layout.folder.kept, ignore_errors=True)
+    for job in workflow.dag.needrun_jobs():
+        forget(layout.folder.kept / job.rule.name, job.output, workflow.dag.reason(job).forced)
     for path in remove_leftovers(layout):
         print(f"Removed {path}, which the study no longer has.", file=sys.stderr)
 

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -72,3 +72,11 @@ def due(snakemake: Any, partials: Sequence[Path]) -> Iterator[tuple[Step, list[P
                 shutil.copyfile(partial, folder / ".partial").replace(copy)
     for old in set(folder.iterdir()) - wanted:
         old.unlink()
+
+
+def forget(kept: Path, outputs: Iterable[str], forced: bool) -> None:
+    """Before a job starts. What a user has deleted, or forces, is to be made anew and not brought back."""
+    names = {Path(output).name for output in outputs if forced or not Path(output).exists()}
+    for copy in kept.glob("*"):
+        if copy.name.partition(".")[2] in names:
+            copy.unlink()
