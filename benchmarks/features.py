@@ -62,10 +62,16 @@ def calls() -> Iterator[tuple[str, str]]:
 
 def studies() -> Iterator[tuple[str, dict]]:
     """Each runs from the CSV file to its report."""
-    yield "Two published clocks, with the evidence", {"name": "evidence", "clocks": ["phenoage", "gold_nhanes"]}
+    yield (
+        "Two published clocks, with the evidence",
+        {"name": "evidence", "clocks": ["phenoage", "gold_nhanes"]},
+    )
     question = {"cohort": "people", "exposures": ["smoking"]}
     alone = {"evidence": False}
-    yield "An exposure, 200 resamples", {"name": "exposure", "clocks": ["phenoage"], "study": question} | alone
+    yield (
+        "An exposure, 200 resamples",
+        {"name": "exposure", "clocks": ["phenoage"], "study": question} | alone,
+    )
     yield "DAnHI's paper", {"name": "danhi", "danhi": {"cohort": "people"}} | alone
     yield "GOLD's paper, with every comparator", {"name": "gold", "gold": {"cohort": "people"}} | alone
 
@@ -84,7 +90,9 @@ def write_people(folder: Path, size: int, seed: int) -> None:
 
 def run(way: str, work: Any, folder: Path) -> Run:
     if way == "Workflow":
-        (cohort,) = yaml.safe_load(propose_study("timed", folder / "people.csv", "people.csv"))["cohorts"].values()
+        (cohort,) = yaml.safe_load(propose_study("timed", folder / "people.csv", "people.csv"))[
+            "cohorts"
+        ].values()
         return snakemake(work | {"cohorts": {"people": cohort | {"simulated": True}}}, folder=folder)
     if way == "Python":
         return measure(sys.executable, "-c", _TIMED.format(work), folder=folder).self_timed()[0]

@@ -1,5 +1,7 @@
 """The fast routines against slow definitions and against libraries, on many small samples."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -26,6 +28,7 @@ from bioclocks.stats.newton import FitError
 from bioclocks.stats.risk_sets import RiskSets
 from bioclocks.stats.roc import auc, youden_cutoff
 from bioclocks.stats.splines import natural_basis
+from bioclocks.stats.threads import one_ahead, two_at_a_time
 
 seeds = st.integers(0, 2**31)
 
@@ -169,3 +172,18 @@ def test_logistic_fit_is_right_where_rows_are_sorted_and_cases_rare():
     assert_allclose(
         fit_logistic(design, outcome).values, Logit(outcome, design).fit(disp=False).params, atol=1e-8
     )
+
+
+@given(st.integers(0, 9), st.integers(0, 12))
+def test_threads_keep_the_order_of_parts_and_pass_on_an_error_in_its_place(count, failing):
+    def parts():
+        for number in range(count):
+            if number == failing:
+                raise ValueError(number)
+            yield number
+
+    seen = []
+    with pytest.raises(ValueError) if failing < count else nullcontext():
+        seen.extend(one_ahead(parts()))
+    assert seen == list(range(min(count, failing)))
+    assert list(two_at_a_time(abs, range(0, -count, -1))) == list(range(count))

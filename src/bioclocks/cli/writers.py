@@ -20,6 +20,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from bioclocks.errors import BioclocksError
+from bioclocks.stats.threads import one_ahead
 
 MAX_SHEET_ROWS, MAX_SHEET_COLUMNS, MAX_CELL_CHARACTERS = 1_048_575, 16_384, 32_767
 # What a spreadsheet can hold as a number without changing it: not 007, and no more than 15 digits.
@@ -29,6 +30,7 @@ Blocks = Iterable[pa.RecordBatch]
 
 
 def write_table(blocks: Iterator[pa.RecordBatch], path: Path | None, source: Path | None = None) -> None:
+    blocks = one_ahead(blocks)
     if path is None:
         _write_to_standard_output(blocks)
     else:

@@ -9,7 +9,7 @@ import pandas as pd
 from bioclocks.clocks.registry import Untrained, load_model
 from bioclocks.clocks.scoring import Scoring, side_by_side
 from bioclocks.cohort.store import column_names, read_blocks, write_blocks
-from bioclocks.stats.threads import two_at_a_time
+from bioclocks.stats.threads import one_ahead, two_at_a_time
 
 
 def score_cohort(scoring: Scoring, files: Mapping[str, Sequence[Path]], output: Path) -> None:
@@ -37,7 +37,7 @@ def collect_scores(
 ) -> None:
     def blocks() -> Iterator[pd.DataFrame]:
         tables = [read_blocks(cohort, list(carried)), *map(read_blocks, clocks.values())]
-        for people, *scores in zip(*tables, strict=True):
+        for people, *scores in zip(*map(one_ahead, tables), strict=True):
             block = side_by_side(people, carried, dict(zip(clocks, scores, strict=True)))
             yield block.assign(simulated=True) if simulated else block
 

@@ -8,6 +8,7 @@ from bioclocks.reading.delimited import open_delimited
 from bioclocks.reading.raw import Opening, RawTable, block_rows
 from bioclocks.reading.statistics_files import READERS, open_statistics_file
 from bioclocks.reading.workbooks import open_workbook
+from bioclocks.stats.threads import one_ahead
 
 
 def open_raw(opening: Opening) -> RawTable:
@@ -29,7 +30,7 @@ def _open_parquet(opening: Opening) -> RawTable:
     def read(columns: Sequence[int]) -> Iterator[list[pa.Array]]:
         names = [headers[column] for column in columns]
         with ParquetFile(opening.path, pre_buffer=False, buffer_size=2**20) as file:
-            for batch in file.iter_batches(block_rows(columns), columns=names):
+            for batch in one_ahead(file.iter_batches(block_rows(columns), columns=names)):
                 yield [batch[name] for name in names]
 
     return RawTable(headers, 1, read, rows)

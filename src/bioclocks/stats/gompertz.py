@@ -9,7 +9,7 @@ from bioclocks.stats.arrays import Mask, Matrix, Vector
 from bioclocks.stats.newton import Derivatives, Fit, maximise, standardise, unstandardise
 
 SHAPE, LOG_RATE, SLOPES = 0, 1, slice(2, None)
-PART_CELLS = 2**18
+PART_CELLS = 2**16
 
 
 class Block(NamedTuple):
@@ -86,13 +86,14 @@ class Likelihood:
         loglik, gradient = 0.0, np.zeros(len(values))
         for time, event, z, offset in (part for block in self.blocks() for part in block.parts()):
             log_rate = values[LOG_RATE] + z @ values[SLOPES] + offset
-            hazard, first, second = np.exp(log_rate) * np.array(_moments(values[SHAPE], time))
+            rate = np.exp(log_rate)
+            hazard, first, second = (rate * moment for moment in _moments(values[SHAPE], time))
             loglik += event @ (log_rate + values[SHAPE] * time) - hazard.sum()
             gradient[SHAPE] += time @ event - first.sum()
             gradient[LOG_RATE] += event.sum() - hazard.sum()
             gradient[SLOPES] += (event - hazard) @ z
             if information is not None:
-                edge, weighted = np.array([first, hazard]) @ z, z * np.sqrt(hazard)[:, None]
+                edge, weighted = np.array([first @ z, hazard @ z]), z * np.sqrt(hazard)[:, None]
                 information[:2, :2] += [[second.sum(), first.sum()], [first.sum(), hazard.sum()]]
                 information[:2, SLOPES] += edge
                 information[SLOPES, :2] += edge.T

@@ -18,3 +18,12 @@ def two_at_a_time(function: Callable[[Part], Result], parts: Iterable[Part]) -> 
             if len(running) > 2:
                 yield running.popleft().result()
         yield from (future.result() for future in running)
+
+
+def one_ahead(parts: Iterator[Part]) -> Iterator[Part]:
+    """The next is fetched while the last is in use. None of them may be None."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, parts, None)
+        while (part := coming.result()) is not None:
+            coming = pool.submit(next, parts, None)
+            yield part
