@@ -74,7 +74,8 @@ def without_wheels(program, tmp_path_factory):
 def complaint_of(*command, folder=None):
     variables = os.environ | OLDEST_SYSTEMS
     done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
-    return f"{done.stdout}{done.stderr} ({done.returncode})" if done.returncode else None
+    said = " ".join(f"{done.stdout} {done.stderr}".split())  # they wrap their lines to the terminal
+    return f"{said} ({done.returncode})" if done.returncode else None
 
 
 @pytest.mark.parametrize(("system", "column"), TO_COMPILE)
