@@ -49,20 +49,25 @@ class Cases:
         run = snakemake(study, "scores", "--until", "danhi_fit", folder=self.folder)
         work = self.folder / "results/national/work/danhi"
         designs = [work / f"{sex}.npy" for sex in ("male", "female")]
-        ours, people = (run, _fits(work)), f"{sum(len(np.load(d, 'r')) for d in designs):,} training people"
-        name = f"DAnHI's 100 jobs, {people}"
+        ours = run, _fits(work)
+        name = f"DAnHI's 100 jobs, {sum(len(np.load(d, 'r')) for d in designs):,} training people"
         yield Result(name, "R glm.fit and pROC", 10, 0.02, ours, self._r("danhi", *designs))
-        peers = {}
         for library in ("scikit-learn", "statsmodels"):
-            peers[library] = self._python("peers.py", "train", library, *designs).self_timed()
-            yield Result(name, library, 2, 0.02, ours, peers[library])
+            theirs = self._python("peers.py", "train", library, *designs).self_timed()
+            yield Result(name, library, 2, 0.02, ours, theirs)
 
-        source = {"path": "results/national/work/sources/simulated/national.parquet"}
-        cohorts = {"national": source | {"preset": "simulated_screening"}}
+    def danhi_from_a_file(self) -> Iterator[Result]:
+        study = national(self._size(4_000_000), self.seed)
+        source = "results/national/work/sources/simulated/national.parquet"
+        snakemake(study, source, folder=self.folder)
+        cohorts = {"national": {"path": source, "preset": "simulated_screening"}}
         run = snakemake(study | {"name": "file", "cohorts": cohorts}, "scores", folder=self.folder)
-        ours = run, _fits(self.folder / "results/file/work/danhi")
-        name = f"DAnHI from a Parquet file to its scores, {people}"
-        yield Result(name, "scikit-learn, the fits alone", 2, 0.02, ours, peers["scikit-learn"])
+        work = self.folder / "results/file/work/danhi"
+        designs = [work / f"{sex}.npy" for sex in ("male", "female")]
+        theirs = self._python("peers.py", "train", "scikit-learn", *designs).self_timed()
+        people = sum(len(np.load(design, "r")) for design in designs)
+        name = f"DAnHI from a Parquet file to its scores, {people:,} training people"
+        yield Result(name, "scikit-learn, the fits alone", 2, 0.02, (run, _fits(work)), theirs)
 
     def danhi_in_python(self) -> Iterator[Result]:
         """Both sides start with their imports done. bioclocks also checks the table, and uses one core."""

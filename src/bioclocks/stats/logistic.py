@@ -46,11 +46,10 @@ def fit_logistic(
 def _derivatives(
     design: Matrix, outcome: Mask, weights: Vector | None, coefficients: Vector, stride: int = 1
 ) -> Derivatives:
-    """With a `stride`, a sketch: in single precision, with the information from one block in so many."""
+    """With a `stride`, a sketch: in single precision, with the information from one row in so many."""
     terms, sampled = len(coefficients), 0
     loglik, gradient, information = 0.0, np.zeros(terms), np.zeros((terms, terms))
-    size = 5 * BLOCK_ROWS if stride == 1 else BLOCK_ROWS  # a sketch is better for being spread widely
-    precision = np.float64 if stride == 1 else np.float32
+    size, precision = 4 * BLOCK_ROWS, np.float64 if stride == 1 else np.float32
     for first in range(0, len(design), size):
         y: np.ndarray
         x, y = design[first : first + size].T, outcome[first : first + size]
@@ -64,8 +63,8 @@ def _derivatives(
             y, probability, log_total = weight * y, weight * probability, weight * log_total
         loglik += float(log_odds @ y - log_total.sum())
         gradient += x @ (y - probability)
-        if first % (stride * size) == 0:
-            weighted = x * np.sqrt(probability / total)
-            information += weighted @ weighted.T
-            sampled += len(y)
+        some = slice(size // stride)
+        weighted = x[:, some] * np.sqrt(probability[some] / total[some])
+        information += weighted @ weighted.T
+        sampled += weighted.shape[1]
     return Derivatives(loglik, gradient, information * (len(design) / sampled))
