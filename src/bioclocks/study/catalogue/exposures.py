@@ -15,7 +15,7 @@ SECTION = "study"
 _FORMS = (
     "for each level of a category against its reference; or, for a numeric exposure, for one unit, for each "
     "quarter against the lowest, and for one step of the trend across quarters. In a figure, n counts the "
-    "complete cases at each level."
+    "complete cases at each level or, for a yes/no exposure, those with a yes."
 )
 
 
