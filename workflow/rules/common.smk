@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -32,6 +33,11 @@ WORK, LOGS = f"{OUT}/work", f"{OUT}/logs"
 SIGNATURE = f"{WORK}/signature.txt"
 ENVIRONMENT = "../../envs/bioclocks.yaml"
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+
+# Jobs free and take arrays of one size over and over. Left alone, glibc gives each back to the system,
+# which clears it anew: a tenth of a large run.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 * 2**20))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(256 * 2**20))
 
 
 def one_of(names):
