@@ -93,7 +93,8 @@ def run(way: str, work: Any, folder: Path) -> Run:
         (cohort,) = yaml.safe_load(propose_study("timed", folder / "people.csv", "people.csv"))[
             "cohorts"
         ].values()
-        return snakemake(work | {"cohorts": {"people": cohort | {"simulated": True}}}, folder=folder)
+        cohort |= {"simulated": True, "covariates": {name: name for name in ("smoking", "education")}}
+        return snakemake(work | {"cohorts": {"people": cohort}}, folder=folder)
     if way == "Python":
         return measure(sys.executable, "-c", _TIMED.format(work), folder=folder).self_timed()[0]
     return measure(Path(sys.executable).with_name("bioclocks"), *work, folder=folder)
