@@ -18,6 +18,7 @@ from statsmodels.duration.hazard_regression import PHReg
 
 from bioclocks.cohort.endpoints import Outcome
 from bioclocks.evaluation.horizon import Horizon
+from bioclocks.stats.arrays import quantile
 from bioclocks.stats.concordance import concordance
 from bioclocks.stats.cox import fit_cox
 from bioclocks.stats.estimates import Estimate, pool
@@ -187,3 +188,9 @@ def test_threads_keep_the_order_of_parts_and_pass_on_an_error_in_its_place(count
         seen.extend(one_ahead(parts()))
     assert seen == list(range(min(count, failing)))
     assert list(two_at_a_time(abs, range(0, -count, -1))) == list(range(count))
+
+
+@given(st.lists(st.integers(-20, 20), min_size=1, max_size=60), st.floats(0, 1))
+def test_a_quantile_is_numpys_to_the_last_bit(tenths, share):
+    values = np.array(tenths) / 10
+    assert quantile(values, share) == np.quantile(values, share)

@@ -11,7 +11,7 @@ import pandas as pd
 from bioclocks.cohort.columns import DISEASES
 from bioclocks.cohort.endpoints import NOT_NATURAL
 from bioclocks.cohort.store import Reader
-from bioclocks.stats.arrays import Index, Mask
+from bioclocks.stats.arrays import Index, Mask, quantile
 from bioclocks.stats.threads import two_at_a_time
 
 
@@ -55,7 +55,7 @@ class Exclusions:
             everyone, found = read([name])[name].to_numpy(), []
             for rows in groups:
                 values = everyone.take(rows)
-                low, high = np.quantile(values, [tail, 1 - tail])
+                low, high = quantile(values, tail), quantile(values, 1 - tail)
                 found.append(rows[(values < low) | (values > high)])
             return found
 

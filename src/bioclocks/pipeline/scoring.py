@@ -28,7 +28,9 @@ def score_cohort(scoring: Scoring, files: Mapping[str, Sequence[Path]], output: 
     omics = max(files["omics"], key=lambda path: len(features.intersection(column_names(path))), default=None)
     if omics:
         tables.append(block.add_prefix("feature:") for block in read_blocks(omics, list(features)))
-    blocks = (pd.concat(parts, axis=1, copy=False) for parts in zip(*tables, strict=True))
+    # `pd.concat` would copy the columns into one array.
+    joined = ({name: part[name] for part in parts for name in part} for parts in zip(*tables, strict=True))
+    blocks = (pd.DataFrame(columns, copy=False) for columns in joined)
     write_blocks(two_at_a_time(partial(scoring.score, models=models), blocks), output)
 
 

@@ -1,4 +1,4 @@
-"""The array types that the library's signatures use."""
+"""The array types that the library's signatures use, and faster forms of two of NumPy's steps."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,3 +18,10 @@ def weighted_products(x: Matrix, weights: Vector) -> Matrix:
         rows = slice(first, first + BLOCK_ROWS)
         products += (x[rows].T * weights[rows]) @ x[rows]
     return products
+
+
+def quantile(values: Vector, share: float) -> float:
+    """As `np.quantile`, of values with no gaps. That seeks several ranks at once, which is far slower."""
+    rank, beyond = divmod((len(values) - 1) * share, 1)
+    upper = np.partition(values, int(rank))[int(rank) :]
+    return float(np.quantile([upper[0], upper[1:].min() if beyond else upper[0]], beyond))
