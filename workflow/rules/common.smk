@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -19,6 +20,8 @@ from bioclocks.pipeline.progress import Progress, show_progress
 from bioclocks.pipeline.steps import forget
 from bioclocks.sources.nhanes.files import supplied_files
 from bioclocks.study.config import read_study_file
+
+gc.freeze()  # what the imports made is never garbage, and each collection would go through it
 
 try:
     for study_file in workflow.configfiles:
