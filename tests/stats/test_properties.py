@@ -18,7 +18,7 @@ from statsmodels.duration.hazard_regression import PHReg
 
 from bioclocks.cohort.endpoints import Outcome
 from bioclocks.evaluation.horizon import Horizon
-from bioclocks.stats.arrays import quantile
+from bioclocks.stats.arrays import counts_below, quantile
 from bioclocks.stats.concordance import concordance
 from bioclocks.stats.cox import fit_cox
 from bioclocks.stats.estimates import Estimate, pool
@@ -194,3 +194,10 @@ def test_threads_keep_the_order_of_parts_and_pass_on_an_error_in_its_place(count
 def test_a_quantile_is_numpys_to_the_last_bit(tenths, share):
     values = np.array(tenths) / 10
     assert quantile(values, share) == np.quantile(values, share)
+
+
+@given(*[st.lists(st.sampled_from([-np.inf, 0, 1, 2, 3, np.inf, np.nan]), max_size=12)] * 2, st.booleans())
+def test_counts_below_are_numpys_whichever_is_longer(some, others, or_equal):
+    ascending, values = np.sort(some), np.sort(others)
+    expected = np.searchsorted(ascending, values, side="right" if or_equal else "left")
+    assert counts_below(ascending, values, or_equal).tolist() == expected.tolist()

@@ -1,4 +1,4 @@
-"""The array types that the library's signatures use, and faster forms of two of NumPy's steps."""
+"""The array types that the library's signatures use, and faster forms of some of NumPy's steps."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,3 +25,11 @@ def quantile(values: Vector, share: float) -> float:
     rank, beyond = divmod((len(values) - 1) * share, 1)
     upper = np.partition(values, int(rank))[int(rank) :]
     return float(np.quantile([upper[0], upper[1:].min() if beyond else upper[0]], beyond))
+
+
+def counts_below(ascending: Vector, values: Vector, or_equal: bool = False) -> Index:
+    """As `np.searchsorted`, for `values` that ascend too. The shorter is sought in the longer."""
+    if len(values) <= len(ascending):
+        return np.searchsorted(ascending, values, side="right" if or_equal else "left")
+    steps = np.searchsorted(values, ascending, side="left" if or_equal else "right")
+    return np.repeat(np.arange(len(ascending) + 1), np.diff(steps, prepend=0, append=len(values)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bioclocks.errors import TooThin
-from bioclocks.stats.arrays import Index, Mask, Vector
+from bioclocks.stats.arrays import Index, Mask, Vector, counts_below
 from bioclocks.stats.compiled import compiled
 from bioclocks.stats.estimates import Estimates
 from bioclocks.stats.risk_sets import TIME_DECIMALS
@@ -37,7 +37,7 @@ def _rank_among_events(score: Vector, event: Mask) -> tuple[Index, int]:
     order = np.argsort(score)
     ascending, levels = score[order], np.unique(score[event])
     rank = np.empty(len(score), dtype=np.intp)
-    rank[order] = np.searchsorted(levels, ascending) + np.searchsorted(levels, ascending, side="right")
+    rank[order] = counts_below(levels, ascending) + counts_below(levels, ascending, or_equal=True)
     return rank, 2 * len(levels) + 1
 
 

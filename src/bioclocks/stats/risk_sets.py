@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bioclocks.stats.arrays import Index, Mask, Vector
+from bioclocks.stats.arrays import Index, Mask, Vector, counts_below
 
 # Times that differ only by rounding, such as age + follow-up, are ties.
 TIME_DECIMALS = 9
@@ -89,5 +89,5 @@ def _count_up_to(ascending: Vector, times: Vector) -> Index:
     # Searching in sorted order is several times faster than jumping about, even with the sort.
     order = np.argsort(times)
     counts = np.empty(len(times), dtype=np.intp)
-    counts[order] = np.searchsorted(ascending, times[order], side="right")
+    counts[order] = counts_below(ascending, times[order], or_equal=True)
     return counts

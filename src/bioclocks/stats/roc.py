@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bioclocks.stats.arrays import Mask, Vector
+from bioclocks.stats.arrays import Mask, Vector, counts_below
 from bioclocks.stats.estimates import Estimates
 
 STRIDE = 32
@@ -50,5 +50,5 @@ def auc(case: Mask, scores: Sequence[Vector], case_weights: Vector | None = None
 
 
 def _share_below(ascending: Vector, running_share: Vector, values: Vector) -> Vector:
-    below, up_to = np.searchsorted(ascending, values), np.searchsorted(ascending, values, side="right")
+    below, up_to = counts_below(ascending, values), counts_below(ascending, values, or_equal=True)
     return (running_share[below] + running_share[up_to]) / 2
