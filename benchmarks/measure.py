@@ -39,6 +39,7 @@ class Run:
 def measure(*command: object, folder: Path, **variables: str) -> Run:
     launched = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
     environment = os.environ | ONE_THREAD | variables
+    os.sync()  # or the disk would take the last command's files during this one's time
     done = subprocess.run(launched, cwd=folder, capture_output=True, text=True, env=environment)
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr[-3000:]}")
