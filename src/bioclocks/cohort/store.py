@@ -1,13 +1,14 @@
 """The workflow's own Parquet files: cohorts, omics tables and scores."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+from bioclocks.stats.threads import behind
 
 BLOCK_ROWS = 250_000
 TEXT = pd.StringDtype("pyarrow")
@@ -62,15 +63,6 @@ def write_blocks(blocks: Iterable[pd.DataFrame], path: Path, simulated: bool = F
     ]
     schema = pa.schema(fields, {"data": "simulated"} if simulated else None)
     coded = [name for name, values in zip(first.column_names, first.columns, strict=True) if _repeats(values)]
-    with (
-        pq.ParquetWriter(path, schema, use_dictionary=coded, write_statistics=False) as writer,
-        ThreadPoolExecutor(1) as behind,
-    ):
-        # Each block is encoded while the next is made.
-        writing = behind.submit(writer.write_table, first.cast(schema), BLOCK_ROWS)
-        for block in blocks:
-            writing.result()
-            writing = behind.submit(
-                lambda own: writer.write_table(as_table(own).cast(schema), BLOCK_ROWS), block
-            )
-        writing.result()
+    with pq.ParquetWriter(path, schema, use_dictionary=coded, write_statistics=False) as writer:
+        writer.write_table(first.cast(schema), BLOCK_ROWS)
+        behind(lambda block: writer.write_table(as_table(block).cast(schema), BLOCK_ROWS), blocks)
