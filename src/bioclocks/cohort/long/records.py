@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -21,6 +20,7 @@ from bioclocks.markers.units import YEARS
 from bioclocks.reading.cells import MISSING, Cells, code
 from bioclocks.reading.table import Block, Table
 from bioclocks.stats.arrays import Index, Vector
+from bioclocks.stats.threads import one_ahead
 
 IMPOSSIBLE = np.inf
 
@@ -67,12 +67,8 @@ class Records:
         self.markers: dict[str, str] = {}
         self.unused: Counter[str] = Counter()
         self._targets_of, self._carried = cache(targets_of), carried
-        blocks = table.blocks([*roles.values(), *carried], numeric=[roles["value"]])
-        with ThreadPoolExecutor(1) as reader:  # the next block is parsed while this one is sorted out
-            coming = reader.submit(next, blocks, None)
-            while block := coming.result():
-                coming = reader.submit(next, blocks, None)
-                self._add(block)
+        for block in one_ahead(table.blocks([*roles.values(), *carried], numeric=[roles["value"]])):
+            self._add(block)
         measure.finish()
         if self.unused:
             examples = ", ".join(name for name, _ in self.unused.most_common(3))
