@@ -48,7 +48,7 @@ def omics(folder: Path, seed: int) -> Rows:
         run = snakemake(study, "scores", folder=folder)
         out = folder / "results" / clock
         truth = pd.read_parquet(
-            out / "work/sources/simulated/biobank.parquet", columns=["days", "died", "true_log_hazard"]
+            out / "work/sources/simulated/biobank.parquet", columns=["days", "true_log_hazard"]
         )
         scored = truth.join(pd.read_parquet(out / "scores/biobank.parquet"))
         held_out = scored[(scored["split"] == "validation") & scored[f"{clock}_eligible"]]
