@@ -131,13 +131,14 @@ def test_a_long_file_streams_to_the_same_scores_and_a_late_error_leaves_the_old_
     assert np.array_equal(found, score(people, "gold_nhanes", units=UNITS)["gold_nhanes_age"])
 
 
-def test_scoring_and_fit_jobs_import_nothing_slow(people):
+def test_scoring_and_the_small_jobs_import_nothing_slow(people):
     loaded = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr)); "
     scoring = run(
         sys.executable, "-c", loaded + "from bioclocks.cli.app import main; main()", "score", people, *LIGHT
     )
     fitting = run(sys.executable, "-c", loaded + "import bioclocks.clocks.danhi_fit, bioclocks.pipeline.job")
-    assert not {"pandas", "scipy", "numba"} & set(scoring.stderr.split())
+    collecting = run(sys.executable, "-c", loaded + "import bioclocks.pipeline.collecting")
+    assert not {"pandas", "scipy", "numba"} & {*scoring.stderr.split(), *collecting.stderr.split()}
     assert not {"pandas", "scipy", "numba", "pydantic", "pyarrow"} & set(fitting.stderr.split())
 
 

@@ -1,5 +1,5 @@
+from bioclocks.pipeline.collecting import collect_scores
 from bioclocks.pipeline.job import input_files, job
-from bioclocks.pipeline.scoring import collect_scores
 
 with job(snakemake) as (table,):
     files = input_files(snakemake)

@@ -5,7 +5,8 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bioclocks.cohort.store import column_names, read_columns
+from bioclocks.cohort.parquet import column_names
+from bioclocks.cohort.store import read_columns
 from bioclocks.errors import BioclocksError
 from bioclocks.pipeline.layout import Layout
 from bioclocks.pipeline.rehearsal import Rehearsal

@@ -1,6 +1,6 @@
-"""A canonical cohort's scores: one clock's, and all of them side by side."""
+"""One clock's scores of a canonical cohort."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,21 +42,6 @@ class Scoring:
             scores["excluded_by"] = people["excluded_by"]
         scores.insert(2, "eligible", eligible)
         return scores
-
-
-def side_by_side(
-    people: pd.DataFrame, carried: Mapping[str, str], scores: Mapping[str, pd.DataFrame]
-) -> pd.DataFrame:
-    """`carried` gives a name for each of the cohort's columns. One that is taken keeps a prefix."""
-    clocks = [
-        block.drop(columns="excluded_by", errors="ignore").add_prefix(f"{name}_")
-        for name, block in scores.items()
-    ]
-    taken, columns = {"simulated", *(name for block in clocks for name in block)}, {}
-    for column, name in carried.items():
-        if column in people:
-            columns[f"covariate:{name}" if name in taken or name in columns else name] = people[column]
-    return pd.concat([pd.DataFrame(columns), *clocks], axis=1)
 
 
 def _by_model(people: pd.DataFrame, model: Model) -> pd.DataFrame:

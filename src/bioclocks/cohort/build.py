@@ -11,9 +11,10 @@ import pyarrow as pa
 
 from bioclocks.cohort.cohort import Cohort
 from bioclocks.cohort.measurements import Measurements
+from bioclocks.cohort.parquet import BLOCK_ROWS
 from bioclocks.cohort.source import Source, open_table
 from bioclocks.cohort.split import Split, assign_split, hash_ids
-from bioclocks.cohort.store import BLOCK_ROWS, TEXT, read_columns, write_blocks
+from bioclocks.cohort.store import TEXT, read_columns, write_blocks
 from bioclocks.cohort.translator import Translator
 from bioclocks.cohort.visits import order_visits
 from bioclocks.cohort.wording import STUDY_FILE, Wording

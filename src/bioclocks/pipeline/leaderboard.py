@@ -10,7 +10,8 @@ import pandas as pd
 
 from bioclocks.clocks.scoring import Scoring
 from bioclocks.clocks.training import Selecting, Training
-from bioclocks.cohort.store import column_names, read_blocks, read_columns, write_blocks
+from bioclocks.cohort.parquet import column_names
+from bioclocks.cohort.store import read_blocks, read_columns, write_blocks
 from bioclocks.evaluation.rounds import Round
 from bioclocks.pipeline.scoring import score_cohort
 from bioclocks.pipeline.training import Files, select_markers, train_clock

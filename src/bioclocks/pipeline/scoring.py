@@ -1,15 +1,16 @@
-"""The jobs that score a cohort, a block at a time."""
+"""The job that scores a cohort, a block at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from bioclocks.clocks.registry import Untrained, load_model
-from bioclocks.clocks.scoring import Scoring, side_by_side
-from bioclocks.cohort.store import column_names, read_blocks, write_blocks
-from bioclocks.stats.threads import one_ahead, two_at_a_time
+from bioclocks.clocks.scoring import Scoring
+from bioclocks.cohort.parquet import column_names
+from bioclocks.cohort.store import read_blocks, write_blocks
+from bioclocks.stats.threads import two_at_a_time
 
 
 def score_cohort(scoring: Scoring, files: Mapping[str, Sequence[Path]], output: Path) -> None:
@@ -32,15 +33,3 @@ def score_cohort(scoring: Scoring, files: Mapping[str, Sequence[Path]], output: 
     joined = ({name: part[name] for part in parts for name in part} for parts in zip(*tables, strict=True))
     blocks = (pd.DataFrame(columns, copy=False) for columns in joined)
     write_blocks(two_at_a_time(partial(scoring.score, models=models), blocks), output)
-
-
-def collect_scores(
-    cohort: Path, carried: Mapping[str, str], clocks: Mapping[str, Path], simulated: bool, output: Path
-) -> None:
-    def blocks() -> Iterator[pd.DataFrame]:
-        tables = [read_blocks(cohort, list(carried)), *map(read_blocks, clocks.values())]
-        for people, *scores in zip(*map(one_ahead, tables), strict=True):
-            block = side_by_side(people, carried, dict(zip(clocks, scores, strict=True)))
-            yield block.assign(simulated=True) if simulated else block
-
-    write_blocks(blocks(), output, simulated)

@@ -9,7 +9,8 @@ import pandas as pd
 from bioclocks.clocks.model import Model
 from bioclocks.clocks.registry import load_model
 from bioclocks.clocks.selection import Selection, load_selection
-from bioclocks.cohort.store import column_names, read_columns
+from bioclocks.cohort.parquet import column_names
+from bioclocks.cohort.store import read_columns
 from bioclocks.pipeline.folder import Folder
 from bioclocks.pipeline.job import read_json
 

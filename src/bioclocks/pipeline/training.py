@@ -8,7 +8,8 @@ from bioclocks.clocks.inputs import Input, People
 from bioclocks.clocks.registry import save_untrained
 from bioclocks.clocks.selection import load_selection, select
 from bioclocks.clocks.training import Selecting, Trainees, Training
-from bioclocks.cohort.store import column_names, read_columns
+from bioclocks.cohort.parquet import column_names
+from bioclocks.cohort.store import read_columns
 from bioclocks.errors import BioclocksError, TooThin
 from bioclocks.pipeline.job import read_json, write_json
 

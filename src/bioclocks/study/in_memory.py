@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pandas as pd
 
 from bioclocks.clocks.model import Model
-from bioclocks.clocks.scoring import side_by_side
+from bioclocks.clocks.side_by_side import side_by_side
 from bioclocks.figures.tables import write_result
 from bioclocks.study.catalogue.labels import COLOURS, labels
 from bioclocks.study.catalogue.sections import catalogue
@@ -87,7 +87,9 @@ class Section:
     @cached_property
     def scores(self) -> pd.DataFrame:
         (name,) = self._plan.study.cohorts
-        return side_by_side(self._results.cohort, self._plan.carried(name), self._results.scored)
+        return pd.DataFrame(
+            side_by_side(self._results.cohort, self._plan.carried(name), self._results.scored)
+        )
 
     def save(self, folder: str | Path) -> None:
         """Write every table as CSV, and every figure as PDF, PNG and CSV, laid out as the workflow does."""
