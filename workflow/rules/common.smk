@@ -38,7 +38,7 @@ ENVIRONMENT = "../../envs/bioclocks.yaml"
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 # Jobs free and take arrays of one size over and over, and the system clears anew whatever they give back to it.
-# So NumPy, Arrow and all threads share one heap, which keeps what is freed. That saves a sixth of a large run.
+# So NumPy, Arrow and all threads share one heap, which keeps what is freed.
 ONE_HEAP = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "MALLOC_ARENA_MAX": "1",
