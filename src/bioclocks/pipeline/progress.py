@@ -12,7 +12,7 @@ from typing import Any
 _STAGES = {
     "Read the data": ("nhanes", "flchain", "simulate", "cohort", "omics"),
     "Trained the clocks": ("danhi", "select", "train", "leaderboard"),
-    "Scored": ("score", "collect"),
+    "Scored": ("score",),
     "Computed the tables": ("analyse",),
     "Drew the figures": ("draw",),
 }
