@@ -15,7 +15,9 @@ def side_by_side(
     """`carried` gives a name for each of the cohort's columns. One that is taken keeps a prefix."""
     clocks = {}
     for clock, own in scores.items():
-        for name in (name for name in own if name != "excluded_by"):
+        for name in own:
+            if name == "excluded_by":
+                continue
             if (header := f"{clock}_{name}") in clocks:
                 raise BioclocksError(
                     f"Two clocks would both give the column {header}. Rename the clock {clock}."

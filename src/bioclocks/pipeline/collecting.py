@@ -18,6 +18,7 @@ def collect_scores(
         people, *scores = (dict(zip(part.column_names, part.columns, strict=True)) for part in parts)
         columns = side_by_side(people, carried, dict(zip(clocks, scores, strict=True)))
         if simulated:
+            # All true. `pa.repeat` would import pandas.
             columns["simulated"] = from_numbers(np.ones(len(parts[0]))).is_valid()
         return pa.Table.from_arrays(list(columns.values()), list(columns)).unify_dictionaries()
 
