@@ -1,8 +1,11 @@
 """The scores file, from files whose blocks do not line up."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
+from support import run
 
 from bioclocks.cohort import parquet
 from bioclocks.errors import BioclocksError
@@ -25,3 +28,14 @@ def test_one_clocks_column_never_replaces_anothers(tmp_path):
     pd.DataFrame({"distance": [1.0], "log_distance": [0.0]}).to_parquet(file := tmp_path / "own.parquet")
     with pytest.raises(BioclocksError, match=r"own_log_distance\. Rename the clock own_log"):
         collect_scores(file, {}, {"own": file, "own_log": file}, False, tmp_path / "all.parquet")
+
+
+def test_arrow_is_never_led_to_import_pandas(tmp_path):
+    pd.DataFrame({"diff": [1.0], "flag": pd.Categorical(["x"])}).to_parquet(tmp_path / "own.parquet")
+    script = """
+import sys
+from bioclocks.pipeline.collecting import collect_scores
+collect_scores("own.parquet", {"diff": "diff"}, {"own": "own.parquet"}, True, "all.parquet")
+print(*sys.modules)
+"""
+    assert "pandas" not in run(sys.executable, "-c", script, folder=tmp_path).stdout.split()
